@@ -1,0 +1,7 @@
+#pragma once
+
+#include <stdint.h>
+
+struct color {
+    uint8_t red, green, blue;
+};

@@ -1,0 +1,21 @@
+/* Allocation with checked sizes. Everything returned here is released with free(). */
+#pragma once
+
+#include <stddef.h>
+
+#include "base/error.h"
+
+#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+
+enum { CACHE_LINE_BYTES = 64 };
+
+/* Zeroed. A count of 0 is valid. */
+void *allocate(size_t count, size_t size, struct lifegen_error *error);
+
+/* Zeroed, and aligned to a cache line, which suits every vector type. */
+void *allocate_aligned(size_t count, size_t size, struct lifegen_error *error);
+
+char *copy_text(const char *text, struct lifegen_error *error);
+
+/* Grows the array that `array_address` points to, geometrically, to hold `count` items. New items are not zeroed. */
+bool reserve(void *array_address, size_t *capacity, size_t count, size_t size, struct lifegen_error *error);

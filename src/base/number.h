@@ -1,0 +1,52 @@
+/* Integer helpers, and the type that keeps every population exact. */
+#pragma once
+
+#include <stdint.h>
+
+__extension__ typedef unsigned __int128 cell_count;
+__extension__ typedef __int128 wide_int;
+
+struct count_text {
+    char digits[40];
+};
+
+/* For use in place: printf("%s", count_to_text(population).digits). */
+struct count_text count_to_text(cell_count count);
+
+int64_t greatest_common_divisor(int64_t a, int64_t b);
+
+static inline int min_int(int a, int b)
+{
+    return a < b ? a : b;
+}
+
+static inline int max_int(int a, int b)
+{
+    return a > b ? a : b;
+}
+
+static inline int64_t min_int64(int64_t a, int64_t b)
+{
+    return a < b ? a : b;
+}
+
+static inline int64_t max_int64(int64_t a, int64_t b)
+{
+    return a > b ? a : b;
+}
+
+/* These three take a positive divisor and are right for negative values. */
+static inline int64_t floor_divide(int64_t value, int64_t divisor)
+{
+    return value / divisor - (value % divisor < 0);
+}
+
+static inline int64_t ceiling_divide(int64_t value, int64_t divisor)
+{
+    return value / divisor + (value % divisor > 0);
+}
+
+static inline int64_t floor_modulo(int64_t value, int64_t divisor)
+{
+    return value % divisor + (value % divisor < 0 ? divisor : 0);
+}

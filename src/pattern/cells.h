@@ -1,0 +1,48 @@
+/* The two ways that cells are held outside a universe: runs and quadtrees. */
+#pragma once
+
+#include <stddef.h>
+#include <stdint.h>
+
+#include "base/error.h"
+#include "base/rect.h"
+
+/* Neighbouring cells of one row and one state, never 0. */
+struct run {
+    int64_t x, y;
+    uint32_t length;
+    uint8_t state;
+};
+
+/* Gets runs in batches. Returning false, with the error set, stops the visit. */
+struct run_visitor {
+    bool (*visit)(void *context, const struct run *runs, size_t count, struct lifegen_error *error);
+    void *context;
+};
+
+enum { QUADTREE_MAX_LEVEL = 64, QUADTREE_BIT_LEAF_LEVEL = 3, QUADTREE_STATE_LEAF_LEVEL = 1 };
+
+/* A square of side 2^level. */
+struct quadnode {
+    union {
+        uint32_t children[4]; /* NW, NE, SW, SE: earlier nodes, one level down; in a level-1 leaf, four states */
+        uint64_t bits;        /* in a level-3 leaf of a two-state tree: cell (x, y) is bit 8y + x */
+    };
+    int level;
+};
+
+struct quadtree {
+    struct quadnode *nodes; /* node 0 stands for an empty square of any level */
+    size_t count, capacity;
+    uint32_t root;
+    int leaf_level;
+    int64_t centre_x, centre_y; /* the top-left cell of the root's SE quadrant */
+};
+
+/* Appends a node, and node 0 first if the tree is new. */
+bool quadtree_add(struct quadtree *tree, struct quadnode node, uint32_t *index, struct lifegen_error *error);
+
+/* In no particular order. */
+bool quadtree_visit(const struct quadtree *tree, struct run_visitor visitor, struct lifegen_error *error);
+
+void quadtree_free(struct quadtree *tree);

@@ -1,0 +1,23 @@
+UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(sort $(wildcard tests/unit/*/*_test.c)))
+SUPPORT := $(BUILD)/tests/support.a
+
+.PHONY: test test-unit test-e2e
+
+test: test-unit test-e2e
+
+test-unit: $(UNIT_TESTS:%=%.run)
+
+test-e2e: all
+	LIFEGEN_BUILD=$(abspath $(BUILD)) $(PYTHON) -m pytest -q -p no:cacheprovider tests/e2e $(PYTEST_FLAGS)
+
+$(BUILD)/tests/%.o: PROJECT_FLAGS += -Itests
+
+$(SUPPORT): $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/support/*.c))
+	@rm -f $@
+	@$(AR) qcs $@ $^
+
+$(BUILD)/%_test: $(BUILD)/%_test.o $(SUPPORT) $(INTERNAL)
+	$(LINK) -o $@ $^ $(LIBS) -lcmocka
+
+%_test.run: %_test
+	$<
