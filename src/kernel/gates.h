@@ -1,0 +1,153 @@
+/* The rules themselves, as gates over vectors: each bit is one cell, and nothing here knows where cells lie.
+ *
+ * A driver, in a *_simd.c file, lines up each cell with its neighbours however its layout allows, makes a `struct
+ * trio` once a row, and calls circuit_next on three of them. What a kind does not use is optimised away.
+ *
+ *     ALWAYS_INLINE void drive(enum circuit_kind kind, const struct circuit *circuit, ...)
+ *     {
+ *         ... below = trio_of(west, centre, east);
+ *         ... next = circuit_next(kind, circuit, above, middle, below);
+ *     }
+ *     #define DEFINE(name, birth, survival) static void drive_##name(...) { drive(CIRCUIT_##name, ...); }
+ *     CIRCUIT_KINDS(DEFINE)
+ *
+ * `kind` must be a constant, so a table of these instances is indexed by circuit->kind. To compile fewer of them,
+ * CIRCUIT_MOORE may stand in for any kind before it. CIRCUIT_MAP is some 300 gates: do not unroll round it.
+ * For Generations, run the circuit on the live plane and pass its result through generations_next. */
+#pragma once
+
+#include <stddef.h>
+
+#include "kernel/circuit.h"
+#include "kernel/vector.h"
+
+/* A number from 0 to 3. */
+struct sum {
+    vector ones, twos;
+};
+
+/* Three cells side by side. Their sum serves the rows above and below, which is what makes Life 19 gates. */
+struct trio {
+    vector west, centre, east;
+    struct sum sides, all;
+};
+
+ALWAYS_INLINE struct sum add_two(vector a, vector b)
+{
+    return (struct sum){a ^ b, a & b};
+}
+
+/* `two` is from add_two. */
+ALWAYS_INLINE struct sum add_third(struct sum two, vector c)
+{
+    return (struct sum){two.ones ^ c, two.twos | (two.ones & c)};
+}
+
+ALWAYS_INLINE struct trio trio_of(vector west, vector centre, vector east)
+{
+    struct sum sides = add_two(west, east);
+    return (struct trio){west, centre, east, sides, add_third(sides, centre)};
+}
+
+ALWAYS_INLINE vector life_next(struct trio above, struct trio middle, struct trio below)
+{
+    struct sum low = add_third(add_two(above.all.ones, below.all.ones), middle.sides.ones);
+    vector a = above.all.twos, b = below.all.twos, c = middle.sides.twos, d = low.twos;
+    vector exactly_one_pair = (a ^ b ^ c ^ d) & ((a | b) ^ (c | d));
+    return exactly_one_pair & (low.ones | middle.centre);
+}
+
+/* Whether a polynomial has term `index`, for each cell. With a fixed rule this is 0, all ones, `cell` or its inverse. */
+ALWAYS_INLINE vector term(enum circuit_kind kind, const struct circuit *circuit, int index, vector cell)
+{
+    uint32_t fixed = circuit_fixed_terms(kind) >> index;
+    uint32_t dead = kind < CIRCUIT_MOORE ? -(fixed & 1) : circuit->terms[index];
+    uint32_t live = kind < CIRCUIT_MOORE ? -(fixed >> 9 & 1) : circuit->terms[index + 9];
+    return (vector)(((vector32)cell & live) ^ dead);
+}
+
+/* The neighbours are a + b + c. */
+ALWAYS_INLINE vector totalistic_next(enum circuit_kind kind, const struct circuit *circuit, struct sum a, struct sum b,
+                                     struct sum c, vector cell)
+{
+    struct sum low = add_third(add_two(a.ones, b.ones), c.ones);
+    struct sum pairs = add_third(add_two(a.twos, b.twos), c.twos);
+    struct sum middle = add_two(pairs.ones, low.twos);
+    struct sum high = add_two(pairs.twos, middle.twos);
+    vector ones = low.ones, twos = middle.ones, fours = high.ones, eights = high.twos;
+#define TERM(index) term(kind, circuit, index, cell)
+    vector next = TERM(0) ^ (ones & TERM(1)) ^ (twos & (TERM(2) ^ (ones & TERM(3))));
+    if (kind == CIRCUIT_VON_NEUMANN)
+        return next ^ (fours & TERM(4));
+    if (kind == CIRCUIT_HEXAGONAL)
+        return next ^ (fours & (TERM(4) ^ (ones & TERM(5)) ^ (twos & TERM(6))));
+    return next ^ (fours & (TERM(4) ^ (ones & TERM(5)) ^ (twos & (TERM(6) ^ (ones & TERM(7)))))) ^ (eights & TERM(8));
+#undef TERM
+}
+
+/* Eight leaves joined by Horner's scheme in three more cells. A leaf is pre-scaled to suit an x86 address. */
+ALWAYS_INLINE vector map_branch(const vector *polynomials, const uint8_t *leaves, vector a, vector b, vector c)
+{
+#define LEAF(index) (*(const vector *)((const char *)polynomials + (size_t)leaves[index] * (sizeof(vector) / 8)))
+    return LEAF(0) ^ (a & LEAF(1)) ^ (b & (LEAF(2) ^ (a & LEAF(3)))) ^
+           (c & (LEAF(4) ^ (a & LEAF(5)) ^ (b & (LEAF(6) ^ (a & LEAF(7))))));
+#undef LEAF
+}
+
+/* Any function of nine cells: all 16 polynomials in two of them are tabulated, and the rule picks one for each
+ * product of the other seven. */
+ALWAYS_INLINE vector map_next(const struct circuit *circuit, struct trio above, struct trio middle, struct trio below)
+{
+    const vector none = {0}, products[4] = {~none, below.east, below.centre, below.east & below.centre};
+    vector polynomials[16] = {none};
+#pragma GCC unroll 16
+    for (int i = 1; i < 16; i++)
+        polynomials[i] = polynomials[i & (i - 1)] ^ products[__builtin_ctz(i)];
+    vector by_above[8];
+    for (int i = 0; i < 8; i++) {
+        const uint8_t *leaves = &circuit->leaves[16 * i];
+        by_above[i] = map_branch(polynomials, leaves, below.west, middle.east, middle.centre) ^
+                      (middle.west & map_branch(polynomials, leaves + 8, below.west, middle.east, middle.centre));
+    }
+    const uint8_t in_order[8] = {0, 8, 16, 24, 32, 40, 48, 56};
+    return map_branch(by_above, in_order, above.east, above.centre, above.west);
+}
+
+/* Whether each cell at the centre of `middle` is born or survives. */
+ALWAYS_INLINE vector circuit_next(enum circuit_kind kind, const struct circuit *circuit, struct trio above,
+                                  struct trio middle, struct trio below)
+{
+    if (kind == CIRCUIT_LIFE)
+        return life_next(above, middle, below);
+    if (kind == CIRCUIT_MAP)
+        return map_next(circuit, above, middle, below);
+    struct sum a = above.all, b = below.all;
+    if (kind == CIRCUIT_VON_NEUMANN) {
+        a = add_two(above.centre, below.centre);
+        b = (struct sum){{0}, {0}};
+    } else if (kind == CIRCUIT_HEXAGONAL) {
+        a = add_two(above.west, above.centre);
+        b = add_two(below.centre, below.east);
+    }
+    return totalistic_next(kind, circuit, a, b, middle.sides, middle.centre);
+}
+
+/* Takes the live plane and what circuit_next made of it, and returns the new live plane. Age plane i (see
+ * age_plane_count) is read at ages[i * stride] and written at next_ages[i * stride], which may be the same place. */
+ALWAYS_INLINE vector generations_next(int states, int age_planes, vector live, vector proposed, const vector *ages,
+                                      vector *next_ages, size_t stride)
+{
+    /* No age passes states - 2, so one that has all the bits of that number is the last. */
+    vector dying = {0}, last = ~dying;
+    for (int i = 0; i < age_planes; i++) {
+        dying |= ages[i * stride];
+        last &= ages[i * stride] | ((uint64_t)((states - 2) >> i & 1) - 1);
+    }
+    vector carry = dying | (live & ~proposed);
+    for (int i = 0; i < age_planes; i++) {
+        struct sum sum = add_two(ages[i * stride], carry);
+        next_ages[i * stride] = sum.ones & ~last;
+        carry = sum.twos;
+    }
+    return proposed & ~dying;
+}

@@ -1,0 +1,43 @@
+/* The widest vector of the instruction set being compiled for. Only *_simd.c files include this. */
+#pragma once
+
+#include <stdint.h>
+#include <string.h>
+
+#include "base/variant.h"
+
+/* A driver whose blocks are small may define a narrower width first. */
+#ifndef KERNEL_VECTOR_BYTES
+#define KERNEL_VECTOR_BYTES VECTOR_BYTES
+#endif
+
+#define ALWAYS_INLINE static inline __attribute__((always_inline))
+
+typedef uint64_t vector __attribute__((vector_size(KERNEL_VECTOR_BYTES)));
+typedef uint32_t vector32 __attribute__((vector_size(KERNEL_VECTOR_BYTES)));
+typedef uint16_t vector16 __attribute__((vector_size(KERNEL_VECTOR_BYTES)));
+typedef uint8_t vector8 __attribute__((vector_size(KERNEL_VECTOR_BYTES)));
+
+enum { VECTOR_WORDS = KERNEL_VECTOR_BYTES / 8 };
+
+/* Neither needs an aligned address. */
+ALWAYS_INLINE vector vector_load(const void *address)
+{
+    vector value;
+    memcpy(&value, address, sizeof value);
+    return value;
+}
+
+ALWAYS_INLINE void vector_store(void *address, vector value)
+{
+    memcpy(address, &value, sizeof value);
+}
+
+ALWAYS_INLINE uint64_t vector_any(vector value)
+{
+    uint64_t any = 0;
+#pragma GCC unroll 8
+    for (int i = 0; i < VECTOR_WORDS; i++)
+        any |= value[i];
+    return any;
+}
