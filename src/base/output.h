@@ -20,6 +20,20 @@ bool output_check(const char *path, struct lifegen_error *error);
 
 struct output *output_open(const char *path, unsigned flags, struct lifegen_error *error);
 
+/* A seekable file with no name, for bytes on their way to `path`, on that disk. It is never committed. */
+struct output *output_open_scratch(const char *path, struct lifegen_error *error);
+
+/* Asked every 50 ms while a stream's reader keeps it waiting. Returning false, with the error set, ends the wait. */
+struct patience {
+    bool (*keep_waiting)(void *context, struct lifegen_error *error);
+    void *context;
+};
+
+void output_set_patience(struct output *output, struct patience patience);
+
+/* A stream's commit can still fail, so commit streams before files. */
+bool output_is_stream(const struct output *output);
+
 /* Buffered. */
 bool output_write(struct output *output, const void *bytes, size_t count, struct lifegen_error *error);
 

@@ -41,6 +41,8 @@ struct recording {
     enum quality quality;
 };
 
+enum { PROVENANCE_MAX_BYTES = 1 << 22 }; /* a reader ignores more; no command line is that long */
+
 /* How a file was made. */
 struct provenance {
     char *command; /* one printable line of UTF-8 */
@@ -60,6 +62,8 @@ struct sink {
     const struct recording *recording;
     struct output *output;
     int worker_count;
+    uint64_t sequence_bytes;  /* for a sequence to count its files in */
+    struct patience patience; /* for long work in `finish` to ask whether the run was cancelled */
 };
 
 /* A frame on its way through one sink. */
@@ -75,7 +79,8 @@ struct sink_type {
     const char *extension;
     const char *description;
     unsigned needs, uses, output_flags;
-    size_t size; /* of the sink's own struct */
+    size_t size;      /* of the sink's own struct */
+    bool is_sequence; /* one file a frame: `output` is then scratch space, and `commit` puts the files in place */
 
     /* Refuses what the format cannot hold, before anything is opened. */
     bool (*check)(const struct recording *recording, struct lifegen_error *error);
@@ -85,6 +90,7 @@ struct sink_type {
     /* Runs on one frame at a time, in order, on any thread. */
     bool (*write)(struct sink *sink, const struct sink_task *task, struct lifegen_error *error);
     bool (*finish)(struct sink *sink, struct universe *last, struct lifegen_error *error);
+    bool (*commit)(struct sink *sink, struct lifegen_error *error);
     /* Releases what the sink holds, even after `open` failed. */
     void (*close)(struct sink *sink);
 
@@ -104,3 +110,6 @@ const struct sink_type *sink_type_for(const char *path, const char *format, bool
 bool sink_read_provenance(const char *path, struct provenance *provenance, struct lifegen_error *error);
 
 void provenance_free(struct provenance *provenance);
+
+/* A `write` for sinks whose packets go to the output as they are. */
+bool sink_write_packet(struct sink *sink, const struct sink_task *task, struct lifegen_error *error);

@@ -1,0 +1,132 @@
+#include "sink/png_pixels.h"
+
+#include <endian.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/memory.h"
+#include "sink/png_chunks.h"
+
+enum { FILTER_NONE = 0, FILTER_UP = 2 };
+enum { BATCH_BYTES = 1 << 14, WINDOW_BITS = 15, MEMORY_LEVEL = 8 };
+
+bool png_pixels_begin(struct png_pixels *pixels, int width_px, int color_count, struct lifegen_error *error)
+{
+    pixels->depth = png_depth_for(color_count);
+    pixels->width_px = width_px;
+    pixels->line_bytes = 1 + ((size_t)width_px * (size_t)pixels->depth + 7) / 8;
+    pixels->has_zlib = (pixels->has_zlib ? deflateReset(&pixels->zlib)
+                                         : deflateInit2(&pixels->zlib, Z_BEST_SPEED, Z_DEFLATED, WINDOW_BITS,
+                                                        MEMORY_LEVEL, Z_RLE)) == Z_OK;
+    return pixels->has_zlib || fail_memory(error);
+}
+
+static void deflate_lines(struct png_pixels *pixels, int flush)
+{
+    z_stream *zlib = &pixels->zlib;
+    zlib->next_in = pixels->lines.bytes;
+    zlib->avail_in = (uInt)pixels->lines.size;
+    pixels->lines.size = 0;
+    do {
+        zlib->next_out = buffer_room(&pixels->stream, BATCH_BYTES);
+        if (!zlib->next_out)
+            return;
+        zlib->avail_out = BATCH_BYTES;
+        deflate(zlib, flush); /* with room to write in, it cannot fail */
+        pixels->stream.size += BATCH_BYTES - zlib->avail_out;
+    } while (zlib->avail_out == 0);
+}
+
+/* Eight pixels to `depth` bytes, the leftmost in the highest bits. */
+static inline void pack_eight(uint64_t indexes, int depth, uint8_t *packed)
+{
+    if (depth == 1) {
+        *packed = (uint8_t)(indexes * 0x8040201008040201U >> 56);
+    } else if (depth == 2) {
+        packed[0] = (uint8_t)((uint32_t)indexes * 0x40100401U >> 24);
+        packed[1] = (uint8_t)((uint32_t)(indexes >> 32) * 0x40100401U >> 24);
+    } else {
+        uint64_t pairs = (indexes << 4 | indexes >> 8) & 0x00ff00ff00ff00ffU;
+        pairs = (pairs | pairs >> 8) & 0x0000ffff0000ffffU;
+        uint32_t bytes = htole32((uint32_t)(pairs | pairs >> 16));
+        memcpy(packed, &bytes, sizeof bytes);
+    }
+}
+
+static inline uint64_t load_eight(const uint8_t *row)
+{
+    uint64_t indexes;
+    memcpy(&indexes, row, sizeof indexes);
+    return le64toh(indexes);
+}
+
+static inline void pack_row(const uint8_t *row, int width_px, int depth, uint8_t *packed)
+{
+    for (; width_px >= 8; width_px -= 8, row += 8, packed += depth)
+        pack_eight(load_eight(row), depth, packed);
+    if (width_px)
+        pack_eight(load_eight(row) & ~(UINT64_MAX << 8 * width_px), depth, packed);
+}
+
+void png_pixels_add_row(struct png_pixels *pixels, const uint8_t *row)
+{
+    uint8_t *line = buffer_room(&pixels->lines, pixels->line_bytes + sizeof(uint32_t));
+    if (!line)
+        return;
+    *line++ = row ? FILTER_NONE : FILTER_UP;
+    if (!row)
+        memset(line, 0, pixels->line_bytes - 1);
+    else if (pixels->depth == 1)
+        pack_row(row, pixels->width_px, 1, line);
+    else if (pixels->depth == 2)
+        pack_row(row, pixels->width_px, 2, line);
+    else if (pixels->depth == 4)
+        pack_row(row, pixels->width_px, 4, line);
+    else
+        memcpy(line, row, pixels->line_bytes - 1);
+    pixels->lines.size += pixels->line_bytes;
+    if (pixels->lines.size >= BATCH_BYTES)
+        deflate_lines(pixels, Z_NO_FLUSH);
+}
+
+bool png_pixels_end(struct png_pixels *pixels, struct lifegen_error *error)
+{
+    deflate_lines(pixels, Z_FINISH);
+    return buffer_check(&pixels->lines, error) && buffer_check(&pixels->stream, error);
+}
+
+bool png_pixels_compress(struct png_pixels *pixels, const struct frame *frame, struct rect area,
+                         struct lifegen_error *error)
+{
+    if (!png_pixels_begin(pixels, (int)rect_width(area), frame->canvas->color_count, error))
+        return false;
+    for (int64_t y = area.top; y < area.bottom; y++)
+        png_pixels_add_row(pixels,
+                           y > area.top && frame->rows[y] == frame->rows[y - 1] ? NULL : frame->rows[y] + area.left);
+    return png_pixels_end(pixels, error);
+}
+
+void png_pixels_free(struct png_pixels *pixels)
+{
+    if (pixels->has_zlib)
+        deflateEnd(&pixels->zlib);
+    buffer_free(&pixels->lines);
+    buffer_free(&pixels->stream);
+}
+
+bool png_sink_open(struct sink *sink, struct lifegen_error *error)
+{
+    struct png_sink *png = (struct png_sink *)sink;
+    png->workers = allocate((size_t)sink->worker_count, sizeof *png->workers, error);
+    return png->workers && png_append_header(&png->header, png_layout_of(sink->recording->canvas),
+                                             &sink->destination->provenance, error);
+}
+
+void png_sink_close(struct sink *sink)
+{
+    struct png_sink *png = (struct png_sink *)sink;
+    for (int i = 0; png->workers && i < sink->worker_count; i++)
+        png_pixels_free(&png->workers[i]);
+    free(png->workers);
+    buffer_free(&png->header);
+}
