@@ -6,6 +6,8 @@
 #include "base/buffer.h"
 #include "base/rect.h"
 
+enum { GRID_MAX_SIDE = 2000000000 };
+
 enum edge { EDGE_OPEN, EDGE_DEAD, EDGE_TORUS, EDGE_KLEIN, EDGE_CROSS, EDGE_SPHERE };
 
 /* A zeroed grid is the open universe. */
@@ -15,6 +17,7 @@ struct grid {
     int64_t shift_x;       /* ":Tw+s,h": the cell above (x, top) is (x - s, bottom) */
     int64_t shift_y;       /* ":Tw,h+s": the cell left of (left, y) is (right, y - s) */
     bool mirrors_x;        /* Klein bottle: ":Kw*,h" mirrors x across top and bottom; otherwise y across the sides */
+    /* A Klein bottle's shift is 0 or 1: with ":Kw*+1,h" the cell above (x, top) is ((w - x) % w, bottom). */
 };
 
 static inline bool grid_is_bounded(const struct grid *grid)

@@ -54,6 +54,7 @@ struct rule {
      * phases[g % phase_count]. B0 is already emulated here, so no phase gives birth in empty space. */
     struct rule_phase phases[2];
     int phase_count;
+    bool emulates_b0;
 
     /* Larger: 0 or 1 for each count from 0 to max_count. Counts include the cell itself, whatever the spelling. */
     uint8_t *born, *survives;
