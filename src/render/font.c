@@ -1,0 +1,242 @@
+#include "render/font.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include <ft2build.h>
+#include FT_FREETYPE_H
+#include FT_ADVANCES_H
+
+#include "base/embed.h"
+#include "base/memory.h"
+#include "base/number.h"
+#include "base/text.h"
+
+DECLARE_EMBEDDED(font);
+
+/* Hinting costs more start-up time than a whole small picture, and differs between builds of FreeType. */
+static const FT_Int32 load_flags = FT_LOAD_NO_HINTING | FT_LOAD_NO_BITMAP;
+
+enum {
+    UNITS_PER_PX = 64, /* FreeType's */
+    PHASE_UNITS = 16,  /* a glyph is drawn at quarters of a pixel, which keeps the spacing even */
+    MAX_GLYPH_EMS = 8,
+};
+
+struct glyph {
+    FT_UInt index;
+    int phase;
+    int left_px, top_px;
+    struct stencil shape;
+};
+
+struct font {
+    FT_Library library;
+    FT_Face face;
+    const char *name;
+    int size_px;
+    struct glyph *glyphs; /* those drawn so far: a few dozen */
+    size_t glyph_count, glyph_capacity;
+};
+
+/* Where a walk along a text has got to. */
+struct pen {
+    const char *cursor;
+    FT_Pos position; /* after the glyph */
+    FT_Pos glyph_start;
+    FT_UInt glyph;        /* 0 if the font lacks it */
+    FT_UInt kerning_with; /* 0 for none */
+};
+
+static bool succeeded(const struct font *font, FT_Error code, struct lifegen_error *error)
+{
+    if (code == FT_Err_Out_Of_Memory)
+        return fail_memory(error);
+    return !code || fail_input(error, "%s is not a usable font; give --font a TrueType or OpenType file", font->name);
+}
+
+static bool open_face(struct font *font, const char *file, struct lifegen_error *error)
+{
+    if (file && access(file, R_OK) != 0)
+        return fail_input(error, "cannot read the font %s: %s", file, strerror(errno));
+    if (FT_Init_FreeType(&font->library))
+        return fail_memory(error);
+    /* The embedded font is sound, so only memory can fail it. */
+    if (!file)
+        return !FT_New_Memory_Face(font->library, embedded_font, (FT_Long)embedded_font_size, 0, &font->face) ||
+               fail_memory(error);
+    return succeeded(font, FT_New_Face(font->library, file, 0, &font->face), error) &&
+           succeeded(font, FT_IS_SCALABLE(font->face) ? 0 : FT_Err_Invalid_Outline, error);
+}
+
+struct font *font_open(const char *file, int size_px, struct lifegen_error *error)
+{
+    struct font *font = allocate(1, sizeof *font, error);
+    if (!font)
+        return NULL;
+    font->name = file ? file : "DejaVu Sans";
+    if (open_face(font, file, error) && font_resize(font, size_px, error))
+        return font;
+    font_free(font);
+    return NULL;
+}
+
+static void forget_glyphs(struct font *font)
+{
+    while (font->glyph_count)
+        free(font->glyphs[--font->glyph_count].shape.pixels);
+}
+
+void font_free(struct font *font)
+{
+    if (!font)
+        return;
+    forget_glyphs(font);
+    free(font->glyphs);
+    FT_Done_FreeType(font->library);
+    free(font);
+}
+
+bool font_resize(struct font *font, int size_px, struct lifegen_error *error)
+{
+    forget_glyphs(font);
+    font->size_px = size_px;
+    return succeeded(font, FT_Set_Pixel_Sizes(font->face, 0, size_px), error);
+}
+
+static FT_UInt glyph_index(const struct font *font, int32_t character)
+{
+    return character == TEXT_BAD_CHARACTER ? 0 : FT_Get_Char_Index(font->face, character);
+}
+
+bool font_check(const struct font *font, const char *text, struct lifegen_error *error)
+{
+    while (*text) {
+        const char *start = text;
+        int32_t character = text_next_character(&text);
+        if (!glyph_index(font, character))
+            return fail_input(error, "the font %s has no '%.*s' (U+%04X); give --font one that has", font->name,
+                              (int)(text - start), start, (unsigned)character);
+    }
+    return true;
+}
+
+static bool get_advance(const struct font *font, FT_UInt glyph, FT_Pos *advance, struct lifegen_error *error)
+{
+    FT_Fixed fixed = 0;
+    bool found = succeeded(font, FT_Get_Advance(font->face, glyph, load_flags, &fixed), error);
+    *advance = fixed / (0x10000 / UNITS_PER_PX);
+    return found;
+}
+
+/* A digit sits in the middle of a whole number of pixels, as wide as a 0, and is not kerned. */
+static bool move_pen(const struct font *font, struct pen *pen, struct lifegen_error *error)
+{
+    int32_t character = text_next_character(&pen->cursor);
+    bool is_digit = character >= '0' && character <= '9';
+    FT_Pos advance = 0;
+    FT_Vector kerning = {0};
+    pen->glyph = glyph_index(font, character);
+    if (!pen->glyph)
+        return true;
+    if (!get_advance(font, pen->glyph, &advance, error))
+        return false;
+    FT_Pos room = advance;
+    if (is_digit) {
+        if (!get_advance(font, glyph_index(font, '0'), &room, error))
+            return false;
+        room = (room + UNITS_PER_PX / 2) / UNITS_PER_PX * UNITS_PER_PX;
+    } else if (pen->kerning_with &&
+               !succeeded(font,
+                          FT_Get_Kerning(font->face, pen->kerning_with, pen->glyph, FT_KERNING_UNFITTED, &kerning),
+                          error)) {
+        return false;
+    }
+    pen->glyph_start = pen->position + kerning.x + (room - advance) / 2;
+    pen->position += kerning.x + room;
+    pen->kerning_with = is_digit ? 0 : pen->glyph;
+    return true;
+}
+
+bool font_measure(struct font *font, const char *text, int *width_px, struct lifegen_error *error)
+{
+    struct pen pen = {.cursor = text};
+    while (*pen.cursor) {
+        if (!move_pen(font, &pen, error))
+            return false;
+    }
+    *width_px = (int)ceiling_divide(pen.position, UNITS_PER_PX);
+    return true;
+}
+
+static bool render_glyph(struct font *font, struct glyph *glyph, struct lifegen_error *error)
+{
+    FT_GlyphSlot slot = font->face->glyph;
+    FT_Set_Transform(font->face, NULL, &(FT_Vector){.x = glyph->phase});
+    if (!succeeded(font, FT_Load_Glyph(font->face, glyph->index, load_flags), error))
+        return false;
+    bool is_absurd =
+        max_int64(slot->metrics.width, slot->metrics.height) / UNITS_PER_PX > MAX_GLYPH_EMS * font->size_px;
+    if (!succeeded(font, is_absurd ? FT_Err_Invalid_Outline : FT_Render_Glyph(slot, FT_RENDER_MODE_NORMAL), error))
+        return false;
+    const FT_Bitmap *bitmap = &slot->bitmap;
+    glyph->left_px = slot->bitmap_left;
+    glyph->top_px = slot->bitmap_top;
+    glyph->shape =
+        (struct stencil){allocate(bitmap->rows, bitmap->width, error), (int)bitmap->width, (int)bitmap->rows};
+    if (!glyph->shape.pixels)
+        return false;
+    for (int y = 0; bitmap->width && y < glyph->shape.height_px; y++)
+        memcpy(glyph->shape.pixels + y * glyph->shape.width_px, bitmap->buffer + y * bitmap->pitch, bitmap->width);
+    return true;
+}
+
+static const struct glyph *find_glyph(struct font *font, FT_UInt index, int phase, struct lifegen_error *error)
+{
+    for (size_t i = 0; i < font->glyph_count; i++) {
+        if (font->glyphs[i].index == index && font->glyphs[i].phase == phase)
+            return &font->glyphs[i];
+    }
+    if (!reserve(&font->glyphs, &font->glyph_capacity, font->glyph_count + 1, sizeof *font->glyphs, error))
+        return NULL;
+    struct glyph *glyph = &font->glyphs[font->glyph_count];
+    *glyph = (struct glyph){.index = index, .phase = phase};
+    if (!render_glyph(font, glyph, error))
+        return NULL;
+    font->glyph_count++;
+    return glyph;
+}
+
+static void stamp(struct stencil target, struct stencil shape, int left, int top)
+{
+    int end = min_int(shape.width_px, target.width_px - left);
+    for (int y = max_int(0, -top); y < min_int(shape.height_px, target.height_px - top); y++) {
+        const uint8_t *from = shape.pixels + (size_t)y * shape.width_px;
+        uint8_t *to = target.pixels + (size_t)(top + y) * target.width_px;
+        for (int x = max_int(0, -left); x < end; x++)
+            to[left + x] = min_int(UINT8_MAX, to[left + x] + from[x]);
+    }
+}
+
+bool font_draw(struct font *font, const char *text, struct stencil stencil, int left_px, int middle_px,
+               struct lifegen_error *error)
+{
+    int baseline = middle_px + (font->size_px * 36 + 50) / 100;
+    struct pen pen = {.cursor = text};
+    while (*pen.cursor) {
+        if (!move_pen(font, &pen, error))
+            return false;
+        if (!pen.glyph)
+            continue;
+        int64_t start = pen.glyph_start + PHASE_UNITS / 2;
+        int phase = (int)floor_modulo(start, UNITS_PER_PX) / PHASE_UNITS * PHASE_UNITS;
+        const struct glyph *glyph = find_glyph(font, pen.glyph, phase, error);
+        if (!glyph)
+            return false;
+        stamp(stencil, glyph->shape, left_px + (int)floor_divide(start, UNITS_PER_PX) + glyph->left_px,
+              baseline - glyph->top_px);
+    }
+    return true;
+}

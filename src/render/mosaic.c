@@ -1,0 +1,193 @@
+#include "render/mosaic.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "render/projection.h"
+
+enum { MAX_TONED_CELLS = 1 << 2 * MOSAIC_MAX_TONED_LEVEL, LANE_BITS = 16 };
+
+struct mosaic mosaic_for(const struct scheme *scheme, double usual_density, enum cpu_level cpu)
+{
+    return (struct mosaic){.scheme = scheme,
+                           .usual_density = usual_density,
+                           .plane_count = scheme->tone_count == 2 ? 1 : MOSAIC_MAX_PLANES,
+                           .ops = PICK_VARIANT(shade_ops, cpu)};
+}
+
+void mosaic_free(struct mosaic *mosaic)
+{
+    buffer_free(&mosaic->shade_room);
+    buffer_free(&mosaic->cell_room);
+}
+
+/* Built patterns are lines of parts with space between, so their fullest blocks get emptier as blocks grow, down to
+ * about 2% for a field of spaceships. A soup stays as dense as it is. One cell alone always shows. */
+static struct exposure exposure_for(const struct mosaic *mosaic, int level)
+{
+    double side = ldexp(1, level);
+    double full_density = fmin(1, fmax(fmax(3 / side, 0.02), 1.5 * mosaic->usual_density));
+    double sparseness = 1 - mosaic->usual_density;
+    return (struct exposure){.least = (float)(255 * fmax(0.2, 0.25 + 0.15 * sparseness - 0.03 * (level - 1))),
+                             .full = (float)(full_density * side * side),
+                             .knee = level > 8   ? 8
+                                     : level > 6 ? 2
+                                                 : 1};
+}
+
+static uint8_t channel_of(struct color color, int plane)
+{
+    return plane == 0 ? color.red : plane == 1 ? color.green : color.blue;
+}
+
+/* Turns the shades in a row's first plane into colours. */
+static void tint_row(const struct mosaic *mosaic, int64_t y)
+{
+    const uint8_t *shades = mosaic_row(mosaic, y, 0);
+    for (int plane = MOSAIC_MAX_PLANES - 1; plane >= 0; plane--)
+        mosaic->ops->tint(shades, channel_of(mosaic->scheme->tones[0], plane), channel_of(mosaic->scheme->live, plane),
+                          mosaic_row(mosaic, y, plane), rect_width(mosaic->blocks));
+}
+
+static bool read_populations(struct mosaic *mosaic, struct universe *universe, int level, struct lifegen_error *error)
+{
+    struct rect known = rect_intersection(mosaic->blocks, blocks_of_cells(grid_area(&universe->grid), level));
+    size_t columns = rect_width(known);
+    size_t before = columns ? known.left - mosaic->blocks.left : 0;
+    float *populations =
+        (float *)buffer_room(&mosaic->cell_room, (columns * rect_height(known) + SHADE_SLACK) * sizeof(float));
+    if (!populations)
+        return fail_memory(error);
+    if (columns && !universe_read_blocks(universe, known, level, populations, error))
+        return false;
+    memset(populations + columns * rect_height(known), 0, SHADE_SLACK * sizeof(float));
+
+    struct exposure exposure = exposure_for(mosaic, level);
+    for (int64_t y = mosaic->blocks.top; y < mosaic->blocks.bottom; y++) {
+        uint8_t *shades = mosaic_row(mosaic, y, 0);
+        size_t count = y >= known.top && y < known.bottom ? columns : 0;
+        memset(shades, 0, before);
+        mosaic->ops->expose(populations, exposure, shades + before, count);
+        memset(shades + before + count, 0, mosaic->stride - before - count);
+        populations += count;
+        if (mosaic->plane_count > 1)
+            tint_row(mosaic, y);
+    }
+    return true;
+}
+
+static bool read_cells(struct mosaic *mosaic, struct source source, struct lifegen_error *error)
+{
+    size_t columns = rect_width(mosaic->blocks);
+    if (!source_read(source, mosaic->blocks, mosaic->shades, mosaic->stride * mosaic->plane_count, error))
+        return false;
+    const struct color *colors = mosaic->scheme->tones;
+    for (int64_t y = mosaic->blocks.top; y < mosaic->blocks.bottom; y++) {
+        uint8_t *tones = mosaic_row(mosaic, y, 0);
+        if (mosaic->plane_count == 1) {
+            mosaic->ops->saturate(tones, columns);
+            continue;
+        }
+        uint8_t *green = mosaic_row(mosaic, y, 1);
+        uint8_t *blue = mosaic_row(mosaic, y, 2);
+        for (size_t x = 0; x < columns; x++) {
+            struct color color = colors[tones[x]];
+            tones[x] = color.red;
+            green[x] = color.green;
+            blue[x] = color.blue;
+        }
+    }
+    return true;
+}
+
+/* Adds a row of cells to their blocks' sums. Empty space, which adds nothing, is skipped a word at a time. */
+static inline void add_cells(const uint8_t *tones, size_t count, int level, const uint64_t *terms, uint64_t *sums)
+{
+    for (size_t start = 0; start < count; start += sizeof(uint64_t)) {
+        uint64_t word;
+        memcpy(&word, tones + start, sizeof word);
+        if (!word)
+            continue;
+#pragma GCC unroll 4
+        for (size_t x = start; x < start + sizeof word; x += 2)
+            sums[x >> level] += terms[tones[x]] + terms[tones[x + 1]];
+    }
+}
+
+/* A block gets the mean colour of its live cells, as strongly as its population's shade says. */
+static void color_blocks(const struct mosaic *mosaic, int64_t y, const uint64_t *sums, const uint8_t *shade_of)
+{
+    float per_cell[MAX_TONED_CELLS + 1] = {0};
+    for (int population = 1; population <= MAX_TONED_CELLS; population++)
+        per_cell[population] = (float)shade_of[population] / (float)(UINT8_MAX * population);
+    for (int plane = 0; plane < MOSAIC_MAX_PLANES; plane++) {
+        uint8_t *row = mosaic_row(mosaic, y, plane);
+        int ground = channel_of(mosaic->scheme->tones[0], plane);
+        size_t columns = rect_width(mosaic->blocks);
+        for (size_t x = 0; x < columns; x++) {
+            int population = (int)(sums[x] >> MOSAIC_MAX_PLANES * LANE_BITS);
+            int above_ground = (uint16_t)(sums[x] >> plane * LANE_BITS) - ground * population;
+            row[x] = population ? (int)((float)ground + 0.5F + (float)above_ground * per_cell[population]) : ground;
+        }
+    }
+}
+
+/* One addition a cell sums red, green, blue and the population, in four lanes of a word. */
+static bool read_toned_blocks(struct mosaic *mosaic, struct source source, int level, struct lifegen_error *error)
+{
+    uint64_t terms[RULE_MAX_STATES] = {0};
+    for (int tone = 1; tone < mosaic->scheme->tone_count; tone++) {
+        terms[tone] = UINT64_C(1) << MOSAIC_MAX_PLANES * LANE_BITS;
+        for (int plane = 0; plane < MOSAIC_MAX_PLANES; plane++)
+            terms[tone] |= (uint64_t)channel_of(mosaic->scheme->tones[tone], plane) << plane * LANE_BITS;
+    }
+    float populations[MAX_TONED_CELLS + SHADE_SLACK] = {0};
+    uint8_t shade_of[MAX_TONED_CELLS + SHADE_SLACK];
+    for (int population = 0; population <= MAX_TONED_CELLS; population++)
+        populations[population] = (float)population;
+    mosaic->ops->expose(populations, exposure_for(mosaic, level), shade_of, MAX_TONED_CELLS + 1);
+
+    struct rect cells = cells_of_blocks(mosaic->blocks, level);
+    size_t sum_bytes = mosaic->stride * sizeof(uint64_t);
+    size_t stride = (rect_width(cells) + 7) / 8 * 8;
+    uint64_t *sums = (uint64_t *)buffer_room(&mosaic->cell_room, sum_bytes + stride * rect_height(cells));
+    if (!sums)
+        return fail_memory(error);
+    uint8_t *tones = (uint8_t *)sums + sum_bytes;
+    if (!source_read(source, cells, tones, stride, error))
+        return false;
+    for (int64_t y = mosaic->blocks.top; y < mosaic->blocks.bottom; y++) {
+        memset(sums, 0, sum_bytes);
+        for (int row = 0; row < 1 << level; row++, tones += stride) {
+            memset(tones + rect_width(cells), 0, stride - rect_width(cells));
+            add_cells(tones, stride, level, terms, sums);
+        }
+        color_blocks(mosaic, y, sums, shade_of);
+    }
+    return true;
+}
+
+bool mosaic_read(struct mosaic *mosaic, struct source source, struct rect blocks, int level, bool toned,
+                 struct lifegen_error *error)
+{
+    mosaic->blocks = blocks;
+    mosaic->stride = rect_width(blocks) + SHADE_SLACK;
+    mosaic->shades = buffer_room(&mosaic->shade_room, mosaic->stride * mosaic->plane_count * rect_height(blocks));
+    if (!mosaic->shades)
+        return fail_memory(error);
+    if (level == 0)
+        return read_cells(mosaic, source, error);
+    bool is_inside = rect_contains(blocks_of_cells(RECT_EVERYWHERE, level), blocks);
+    if (toned && is_inside && mosaic->plane_count > 1 && level <= MOSAIC_MAX_TONED_LEVEL)
+        return read_toned_blocks(mosaic, source, level, error);
+    return read_populations(mosaic, source.universe, level, error);
+}
+
+void mosaic_fade(struct mosaic *mosaic, const struct mosaic *coarser, double share)
+{
+    for (int64_t y = mosaic->blocks.top; y < mosaic->blocks.bottom; y++) {
+        for (int plane = 0; plane < mosaic->plane_count; plane++)
+            mosaic->ops->fade(mosaic_row(mosaic, y, plane), mosaic_row(coarser, floor_divide(y, 2), plane),
+                              (int)lround(share * TAP_TOTAL), rect_width(mosaic->blocks));
+    }
+}

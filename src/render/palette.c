@@ -1,0 +1,148 @@
+#include "render/palette.h"
+
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/memory.h"
+#include "render/colormap.h"
+
+enum {
+    MAX_CELL_COLORS = 224,
+    TEXT_STEPS = 12, /* with two tones, the margin and a grid, that makes 16 colours: four bits a pixel */
+    CURVE_STEPS = 12,
+    LIVE_STEPS = 31,
+    COARSE_BITS = 6,
+};
+
+static uint8_t add_color(struct canvas *canvas, struct color color)
+{
+    int index = 0;
+    while (index < canvas->color_count && memcmp(&canvas->colors[index], &color, sizeof color) != 0)
+        index++;
+    if (index == canvas->color_count)
+        canvas->colors[canvas->color_count++] = color;
+    return index;
+}
+
+static void add_ramp(struct canvas *canvas, struct ramp *ramp, struct color from, struct color to, int steps)
+{
+    for (int step = 0, shade = 0; step <= steps; step++) {
+        uint8_t index = add_color(canvas, color_mix(from, to, (double)step / steps));
+        for (; shade < SHADE_COUNT && (shade * steps + SHADE_COUNT / 2) / (SHADE_COUNT - 1) <= step; shade++)
+            ramp->index[shade] = index;
+    }
+}
+
+/* With too many tones, neighbours among the later ones share a colour. */
+static void add_tones(struct palette *palette, struct canvas *canvas, const struct scheme *scheme)
+{
+    int first_shared = 2 * MAX_CELL_COLORS - scheme->tone_count;
+    palette->tones_are_indexes = true;
+    for (int tone = 0; tone < scheme->tone_count; tone++) {
+        bool shares = tone > first_shared && (tone - first_shared) % 2;
+        palette->tones[tone] = shares ? palette->tones[tone - 1] : add_color(canvas, scheme->tones[tone]);
+        palette->tones_are_indexes &= palette->tones[tone] == tone;
+    }
+}
+
+static void add_blend(struct canvas *canvas, struct color from, struct color to, int steps)
+{
+    for (int step = 1; step < steps && canvas->color_count < MAX_CELL_COLORS; step++)
+        add_color(canvas, color_mix(from, to, (double)step / steps));
+}
+
+/* Most blended pixels are part empty, so those blends come first; pairs of live tones get the room that is left. */
+static void add_blends(struct canvas *canvas, const struct scheme *scheme)
+{
+    int tones = canvas->color_count;
+    struct color ground = canvas->colors[0];
+    add_blend(canvas, ground, scheme->live, 16);
+    int steps = min_int(16, 1 + (MAX_CELL_COLORS - canvas->color_count) / tones);
+    for (int tone = 1; tone < tones; tone++)
+        add_blend(canvas, ground, canvas->colors[tone], steps);
+
+    steps = min_int(8, 1 + (MAX_CELL_COLORS - canvas->color_count) / max_int(1, (tones - 1) * (tones - 2) / 2));
+    for (int first = 1; steps > 1 && first < tones; first++) {
+        for (int second = first + 1; second < tones; second++)
+            add_blend(canvas, canvas->colors[first], canvas->colors[second], steps);
+    }
+}
+
+static size_t coarse(unsigned red, unsigned green, unsigned blue)
+{
+    unsigned dropped = 8 - COARSE_BITS;
+    return red >> dropped << 2 * COARSE_BITS | green >> dropped << COARSE_BITS | blue >> dropped;
+}
+
+bool palette_build(struct palette *palette, struct canvas *canvas, const struct scheme *scheme,
+                   struct palette_needs needs, struct lifegen_error *error)
+{
+    *palette = (struct palette){.canvas = canvas};
+    canvas->margin_color = scheme->margin;
+    canvas->text_color = scheme->text;
+    add_tones(palette, canvas, scheme);
+    if (needs.blends && scheme->tone_count == 2) {
+        add_ramp(canvas, &palette->live, scheme->tones[0], scheme->tones[1], LIVE_STEPS);
+    } else if (needs.blends) {
+        palette->nearest = allocate(1 << 3 * COARSE_BITS, 1, error);
+        if (!palette->nearest)
+            return false;
+        add_blends(canvas, scheme);
+        /* A pixel of one tone keeps its exact colour, however close a blend is. */
+        for (int index = canvas->color_count - 1; index >= 0; index--) {
+            struct color color = canvas->colors[index];
+            palette->nearest[coarse(color.red, color.green, color.blue)] = index + 1;
+        }
+    }
+    palette->cell_color_count = canvas->color_count;
+
+    if (needs.margin)
+        palette->margin = add_color(canvas, scheme->margin);
+    if (needs.grid)
+        palette->grid = add_color(canvas, scheme->grid);
+    if (needs.text)
+        add_ramp(canvas, &palette->text, scheme->margin, scheme->text, TEXT_STEPS);
+    if (needs.curve)
+        add_ramp(canvas, &palette->curve, scheme->margin, scheme->curve, CURVE_STEPS);
+    return true;
+}
+
+void palette_free(struct palette *palette)
+{
+    free(palette->nearest);
+}
+
+/* Measures from the middle of the coarse colour, so that the answer does not depend on who asked first. */
+static int search_nearest(const struct palette *palette, int red, int green, int blue)
+{
+    int half = 1 << (7 - COARSE_BITS);
+    int best = 0;
+    int best_distance = INT_MAX;
+    for (int index = 0; index < palette->cell_color_count; index++) {
+        struct color color = palette->canvas->colors[index];
+        int by_red = (red & -2 * half) + half - color.red;
+        int by_green = (green & -2 * half) + half - color.green;
+        int by_blue = (blue & -2 * half) + half - color.blue;
+        int distance = 2 * by_red * by_red + 4 * by_green * by_green + by_blue * by_blue;
+        if (distance < best_distance) {
+            best_distance = distance;
+            best = index;
+        }
+    }
+    return best;
+}
+
+void palette_match(struct palette *palette, uint8_t *const planes[3], uint8_t *indexes, int count)
+{
+    const uint8_t *red = planes[0];
+    const uint8_t *green = planes[1];
+    const uint8_t *blue = planes[2];
+    uint8_t *nearest = palette->nearest;
+    for (int x = 0; x < count; x++) {
+        uint8_t *known = nearest + coarse(red[x], green[x], blue[x]);
+        if (!*known)
+            *known = search_nearest(palette, red[x], green[x], blue[x]) + 1;
+        indexes[x] = *known - 1;
+    }
+}

@@ -1,0 +1,35 @@
+/* Gives every colour that can appear in a run its index in the canvas. */
+#pragma once
+
+#include "render/frame.h"
+#include "render/scheme.h"
+
+enum { SHADE_COUNT = 256 };
+
+/* Indexes by shade: from one colour at shade 0 to another at the last. */
+struct ramp {
+    uint8_t index[SHADE_COUNT];
+};
+
+struct palette_needs {
+    bool margin, text, grid, curve;
+    bool blends; /* a pixel may show more than one cell */
+};
+
+struct palette {
+    const struct canvas *canvas;
+    uint8_t tones[RULE_MAX_STATES];
+    bool tones_are_indexes;
+    uint8_t margin, grid;
+    struct ramp text, curve; /* on the margin */
+    struct ramp live;        /* on empty space, for blending two tones */
+    int cell_color_count;    /* the tones and their blends come first */
+    uint8_t *nearest;        /* for blending more tones: by coarse RGB, an index plus 1, or 0 if not yet known */
+};
+
+bool palette_build(struct palette *palette, struct canvas *canvas, const struct scheme *scheme,
+                   struct palette_needs needs, struct lifegen_error *error);
+void palette_free(struct palette *palette);
+
+/* The nearest cell colour to each of `count` colours, which come as three planes. */
+void palette_match(struct palette *palette, uint8_t *const planes[3], uint8_t *indexes, int count);
