@@ -36,6 +36,13 @@ bool output_check(const char *path, struct lifegen_error *error)
            fail_writing(error, path);
 }
 
+bool output_would_replace(const char *path, const char *file)
+{
+    struct stat written, other;
+    return (strcmp(path, "-") ? stat(path, &written) : fstat(STDOUT_FILENO, &written)) == 0 &&
+           stat(file, &other) == 0 && S_ISREG(other.st_mode) && is_same_file(&written, &other);
+}
+
 static bool name_draft(const struct target *target, char path[PATH_MAX])
 {
     uint64_t tag;

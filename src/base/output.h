@@ -18,6 +18,9 @@ struct output;
 /* Says, without creating anything, whether `path` could be written: its folder exists, and so on. */
 bool output_check(const char *path, struct lifegen_error *error);
 
+/* Whether `path` leads to the existing regular `file`, by any name. */
+bool output_would_replace(const char *path, const char *file);
+
 struct output *output_open(const char *path, unsigned flags, struct lifegen_error *error);
 
 /* A seekable file with no name, for bytes on their way to `path`, on that disk. It is never committed. */

@@ -8,6 +8,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "base/number.h"
 #include "base/output_target.h"
 #include "base/text.h"
 
@@ -42,6 +43,25 @@ bool series_path(const char *pattern, int64_t number, char path[PATH_MAX], struc
         return true;
     errno = ENAMETOOLONG;
     return fail_writing(error, pattern);
+}
+
+static bool is_named_like(const char *pattern, const char *file)
+{
+    const char *base = text_base_name(pattern), *name = text_base_name(file), *place = find_place(base);
+    size_t prefix = (size_t)(place - base), suffix = strlen(strchr(place, 'd') + 1);
+    if (strlen(name) <= prefix + suffix)
+        return false;
+    char digits[NAME_MAX + 1], path[PATH_MAX];
+    snprintf(digits, sizeof digits, "%.*s", (int)(strlen(name) - prefix - suffix), name + prefix);
+    struct lifegen_error ignored;
+    return series_path(pattern, max_int64(strtoll(digits, NULL, 10), 0), path, &ignored) &&
+           output_would_replace(path, file);
+}
+
+bool series_would_replace(const char *pattern, const char *file)
+{
+    char real[PATH_MAX];
+    return is_named_like(pattern, file) || (realpath(file, real) && is_named_like(pattern, real));
 }
 
 /* One file of the series. */

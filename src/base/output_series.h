@@ -19,6 +19,9 @@ struct series {
 
 bool series_path(const char *pattern, int64_t number, char path[PATH_MAX], struct lifegen_error *error);
 
+/* Whether `file`, or what it links to, has one of the series' names. */
+bool series_would_replace(const char *pattern, const char *file);
+
 /* Writes the next file, from number 0, under a hidden name. */
 bool series_add(struct series *series, const void *bytes, size_t size, struct lifegen_error *error);
 

@@ -72,7 +72,7 @@ static bool is_descriptor_link(const struct target *target)
     char folder[PATH_MAX];
     struct stat here, descriptors;
     return target_sibling(target, ".", folder) && stat(folder, &here) == 0 && stat("/dev/fd", &descriptors) == 0 &&
-           here.st_dev == descriptors.st_dev && here.st_ino == descriptors.st_ino;
+           is_same_file(&here, &descriptors);
 }
 
 static bool use_inherited(struct target *target, int descriptor)

@@ -19,6 +19,11 @@ struct target {
     struct stat status;  /* unless the target is new */
 };
 
+static inline bool is_same_file(const struct stat *a, const struct stat *b)
+{
+    return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
+}
+
 /* Refuses a folder, and a file that may not be written. */
 bool target_find(const char *path, struct target *target, struct lifegen_error *error);
 

@@ -70,6 +70,11 @@ const struct sink_type *sink_type_for(const char *path, const char *format, bool
     return type == &png_still_sink ? pick_png_type(path, has_columns, error) : type;
 }
 
+bool sink_would_write(const struct sink_type *type, const char *path, const char *file)
+{
+    return type->is_sequence ? series_would_replace(path, file) : output_would_replace(path, file);
+}
+
 static bool read_provenance(FILE *file, struct provenance *provenance, struct lifegen_error *error)
 {
     uint8_t head[HEAD_BYTES];

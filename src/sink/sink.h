@@ -21,6 +21,7 @@ enum sink_uses {
     USES_PLAYS = 1 << 1,
     USES_QUALITY = 1 << 2,
     USES_COLUMNS = 1 << 3,
+    USES_NAME = 1 << 4,
 };
 
 /* From the largest file to the smallest, apart from the last, which spends size on speed. Only --max-size picks the
@@ -105,6 +106,9 @@ extern const struct sink_type *const sink_types[];
 /* By `format` if that is not NULL, else by the extension. A PNG is a sequence, a sheet or a still. */
 const struct sink_type *sink_type_for(const char *path, const char *format, bool has_columns,
                                       struct lifegen_error *error);
+
+/* Whether saving to `path` could replace the existing `file`. */
+bool sink_would_write(const struct sink_type *type, const char *path, const char *file);
 
 /* Leaves `provenance` zeroed, and succeeds, for a file that carries no command. What it returns is printable. */
 bool sink_read_provenance(const char *path, struct provenance *provenance, struct lifegen_error *error);

@@ -1,0 +1,15 @@
+/* GIF's LZW, taking a picture of cells a run of pixels at a time. */
+#pragma once
+
+#include "base/buffer.h"
+#include "render/frame.h"
+
+struct lzw;
+
+/* `index_bits`, at least 2, holds every colour and the transparent index after them. */
+struct lzw *lzw_create(const struct canvas *canvas, int index_bits, enum cpu_level cpu, struct lifegen_error *error);
+void lzw_free(struct lzw *lzw);
+
+/* Appends the codes that turn `previous`, which may be NULL, into `frame` within the area. */
+bool lzw_encode(struct lzw *lzw, const struct frame *frame, const struct frame *previous, struct rect area,
+                struct buffer *codes, struct lifegen_error *error);
