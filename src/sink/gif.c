@@ -77,10 +77,10 @@ static bool put_plays(GifFileType *file, int plays)
     static const char application[] = "NETSCAPE2.0";
     int repeats = max_int(plays - 1, 0);
     const uint8_t count[] = {1, repeats & 0xff, repeats >> 8};
-    return plays == 1 || (EGifPutExtensionLeader(file, APPLICATION_EXT_FUNC_CODE) == GIF_OK &&
-                          EGifPutExtensionBlock(file, sizeof application - 1, application) == GIF_OK &&
-                          EGifPutExtensionBlock(file, sizeof count, count) == GIF_OK &&
-                          EGifPutExtensionTrailer(file) == GIF_OK);
+    return plays == 1 ||
+           (EGifPutExtensionLeader(file, APPLICATION_EXT_FUNC_CODE) == GIF_OK &&
+            EGifPutExtensionBlock(file, sizeof application - 1, application) == GIF_OK &&
+            EGifPutExtensionBlock(file, sizeof count, count) == GIF_OK && EGifPutExtensionTrailer(file) == GIF_OK);
 }
 
 static bool put_comment(struct gif *gif, const char *label, const char *text, struct lifegen_error *error)
