@@ -63,6 +63,11 @@ static double default_scale(double columns, double rows)
     return scale;
 }
 
+static double asked_scale(const struct look *look)
+{
+    return look->reduction ? ldexp(1, -look->reduction) : look->cell_px;
+}
+
 static bool check_size(double width_px, double height_px, struct lifegen_error *error)
 {
     if (fmax(width_px, height_px) <= PICTURE_MAX_SIDE_PX && width_px * height_px <= PICTURE_MAX_PIXELS)
@@ -92,7 +97,7 @@ static bool size_to_cells(struct layout *layout, const struct look *look, struct
 {
     double columns = (double)rect_width(home);
     double rows = (double)rect_height(home);
-    layout->scale = look->cell_px ? look->cell_px : default_scale(columns, rows);
+    layout->scale = asked_scale(look) ? asked_scale(look) : default_scale(columns, rows);
     /* A long thin pattern would shrink to a line, so show some of the space beside it. */
     double width = fmax(ceil(columns * layout->scale), layout->scale < 1 && !grid->width ? MIN_REDUCED_SIDE_PX : 1);
     double height = fmax(ceil(rows * layout->scale), layout->scale < 1 && !grid->height ? MIN_REDUCED_SIDE_PX : 1);
@@ -153,7 +158,7 @@ static bool fit_to_resolution(struct layout *layout, const struct look *look, co
                           "%.0fx%.0f cells at --cell %d do not fit the %.0fx%.0f pixels that --resolution leaves; "
                           "drop one of the two options",
                           columns, rows, look->cell_px, width, height);
-    layout->scale = look->cell_px ? look->cell_px : width_decides ? largest : rounded_scale(largest);
+    layout->scale = asked_scale(look) ? asked_scale(look) : width_decides ? largest : rounded_scale(largest);
 
     /* Where the universe goes on, more of it fills the picture. */
     bool is_fixed = !camera->zooms && !width_decides;

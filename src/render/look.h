@@ -11,6 +11,7 @@ enum color_by { COLOR_BY_STATE, COLOR_BY_AGE, COLOR_BY_TRAIL, COLOR_BY_CHANGE, C
 
 struct look {
     int cell_px;
+    int reduction;           /* instead of cell_px: a pixel is 2^reduction cells wide */
     int width_px, height_px; /* an exact size for the whole picture */
     const char *cmap;
     struct color colors[RULE_MAX_STATES];

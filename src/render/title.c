@@ -122,7 +122,7 @@ struct title *title_open(const struct look *look, const struct scene *scene, con
     struct title *title = allocate(1, sizeof *title, error);
     if (!title)
         return NULL;
-    title->template = look->title && !look->bare ? look->title : "";
+    title->template = look->title ? look->title : "";
     title->rule = scene->start->rule->text;
     title->seed = scene->seed ? scene->seed : "";
     title->name = scene->name ? scene->name : "";
