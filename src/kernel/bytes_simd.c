@@ -1,8 +1,8 @@
 #include "kernel/bytes.h"
 
 #include "base/number.h"
+#include "kernel/gates.h"
 #include "kernel/reach.h"
-#include "kernel/vector.h"
 
 enum { LANES = sizeof(vector8), TREE_GROUP = 8 };
 
@@ -57,7 +57,7 @@ ALWAYS_INLINE void step_tree(struct rule_tree tree, bool is_moore, struct byte_b
 static vector8 cyclic_next(const struct rule *rule, const uint8_t *cells, ptrdiff_t stride)
 {
     vector8 state = (vector8)vector_load(cells);
-    vector8 successor = (state + 1) & (vector8)(state != (uint8_t)(rule->states - 1));
+    vector8 successor = next_in_cycle(state, rule->states - 1);
     vector8 count = {0};
     for (int dy = -rule->range; dy <= rule->range; dy++) {
         int reach = neighbourhood_reach(rule, dy);

@@ -151,3 +151,9 @@ ALWAYS_INLINE vector generations_next(int states, int age_planes, vector live, v
     }
     return proposed & ~dying;
 }
+
+/* For cells kept as bytes: the state after each, which after the last is 0. */
+ALWAYS_INLINE vector8 next_in_cycle(vector8 states, uint8_t last_state)
+{
+    return (states + 1) & (vector8)(states != last_state);
+}

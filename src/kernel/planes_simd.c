@@ -1,0 +1,252 @@
+#include "kernel/planes.h"
+
+#include "kernel/vector.h"
+
+enum { LANES = sizeof(vector) };
+
+static const uint64_t EACH_BYTE = 0x0101010101010101;
+
+/* All ones in the first `count` bytes. */
+ALWAYS_INLINE vector first_bytes(int count)
+{
+    const uint64_t ones = UINT64_MAX, edge[2 * WIDEST_VECTOR_BYTES / 8] = {ones, ones, ones, ones, ones, ones, ones, ones};
+    return vector_load((const uint8_t *)edge + WIDEST_VECTOR_BYTES - min_int(count, LANES));
+}
+
+ALWAYS_INLINE vector is_zero(vector bytes)
+{
+    return (vector)((vector8)bytes == 0);
+}
+
+/* The bits of a row's bytes that are cells. */
+ALWAYS_INLINE uint64_t real_bits(const struct planes *planes, int row)
+{
+    if (!planes->is_banded || row + (BANDS - 1) * planes->rows < planes->height)
+        return UINT64_MAX;
+    return EACH_BYTE * ((2U << (planes->height - 1 - row) / planes->rows) - 1);
+}
+
+/* Each cell's bit (on bytes, bit 0) is set unless its state is 0. */
+ALWAYS_INLINE vector occupied(const struct planes *planes, const uint8_t *cells)
+{
+    vector any = vector_load(cells);
+    for (int plane = 1; plane <= planes->age_planes; plane++)
+        any |= vector_load(cells + plane * planes->plane_stride);
+    return planes->is_banded ? any : ~is_zero(any) & EACH_BYTE;
+}
+
+/* A row of the board, for walking down it without dividing. */
+struct cursor {
+    int row, band;
+};
+
+ALWAYS_INLINE struct cursor cursor_at(const struct planes *planes, int y)
+{
+    return (struct cursor){y % planes->rows, y / planes->rows};
+}
+
+ALWAYS_INLINE struct cursor cursor_below(const struct planes *planes, struct cursor at)
+{
+    return at.row + 1 < planes->rows ? (struct cursor){at.row + 1, at.band} : (struct cursor){0, at.band + 1};
+}
+
+ALWAYS_INLINE vector load_states(const struct planes *planes, const uint8_t *cells, int band)
+{
+    if (!planes->is_banded)
+        return vector_load(cells);
+    vector live = vector_load(cells) >> band & EACH_BYTE, age = {0};
+    if (!planes->age_planes)
+        return live;
+    for (int plane = planes->age_planes; plane > 0; plane--)
+        age = age << 1 | (vector_load(cells + plane * planes->plane_stride) >> band & EACH_BYTE);
+    return live | (age + (~is_zero(age) & EACH_BYTE));
+}
+
+static void read_window(const struct planes *board, struct rect window, uint8_t *states, size_t stride)
+{
+    const struct planes planes = *board;
+    int width = (int)rect_width(window);
+    struct cursor at = cursor_at(&planes, (int)window.top);
+    for (int64_t y = window.top; y < window.bottom; y++, at = cursor_below(&planes, at), states += stride) {
+        const uint8_t *cells = planes_row(&planes, at.row) + window.left;
+        if (width < LANES) {
+            vector few = load_states(&planes, cells, at.band);
+            memcpy(states, &few, width);
+            continue;
+        }
+        for (int x = 0; x < width - LANES; x += LANES)
+            vector_store(states + x, load_states(&planes, cells + x, at.band));
+        vector_store(states + width - LANES, load_states(&planes, cells + width - LANES, at.band));
+    }
+}
+
+ALWAYS_INLINE void replace_bits(uint8_t *cells, vector mask, vector bits)
+{
+    vector_store(cells, (vector_load(cells) & ~mask) | (bits & mask));
+}
+
+ALWAYS_INLINE void add_states(const struct planes *planes, uint8_t *cells, int band, vector states)
+{
+    vector given = ~is_zero(states);
+    if (!planes->is_banded) {
+        replace_bits(cells, given, states);
+        return;
+    }
+    vector mask = given & EACH_BYTE << band, age = (vector)((vector8)states - 1);
+    replace_bits(cells, mask, is_zero(age));
+    for (int plane = 1; plane <= planes->age_planes; plane++, age >>= 1)
+        replace_bits(cells + plane * planes->plane_stride, mask, age << band);
+}
+
+static void add_window(const struct planes *board, struct rect window, const uint8_t *states, size_t stride)
+{
+    const struct planes planes = *board;
+    int width = (int)rect_width(window);
+    struct cursor at = cursor_at(&planes, (int)window.top);
+    for (int64_t y = window.top; y < window.bottom; y++, at = cursor_below(&planes, at), states += stride) {
+        uint8_t *cells = planes_row(&planes, at.row) + window.left;
+        int x = 0;
+        for (; x + LANES <= width; x += LANES)
+            add_states(&planes, cells + x, at.band, vector_load(states + x));
+        if (x < width) {
+            vector few = {0};
+            memcpy(&few, states + x, width - x);
+            add_states(&planes, cells + x, at.band, few);
+        }
+    }
+}
+
+/* Counts bits in each byte, and adds the bytes up only before they could overflow. */
+struct tally {
+    vector bytes;
+    int pending;
+    uint64_t total;
+};
+
+ALWAYS_INLINE uint64_t tally_total(struct tally *tally)
+{
+    const uint64_t even_bytes = 0x00FF00FF00FF00FF;
+    vector pairs = (tally->bytes & even_bytes) + (tally->bytes >> 8 & even_bytes);
+    uint64_t sums = 0;
+#pragma GCC unroll 8
+    for (int i = 0; i < VECTOR_WORDS; i++)
+        sums += pairs[i];
+    *tally = (struct tally){.total = tally->total + (sums * 0x0001000100010001 >> 48)};
+    return tally->total;
+}
+
+ALWAYS_INLINE void tally_add(struct tally *tally, vector bits)
+{
+    bits -= bits >> 1 & 0x55 * EACH_BYTE;
+    bits = (bits & 0x33 * EACH_BYTE) + (bits >> 2 & 0x33 * EACH_BYTE);
+    tally->bytes += (bits + (bits >> 4)) & 0x0F * EACH_BYTE;
+    if (++tally->pending == UINT8_MAX / 8)
+        tally_total(tally);
+}
+
+/* Runs `body` with `x` at each vector of a row and `real` masking what is not a cell. */
+#define FOR_EACH_VECTOR(planes, row, body) \
+    do { \
+        vector real = (vector){0} | real_bits(planes, row); \
+        int x = 0; \
+        for (; x + LANES < (planes)->width; x += LANES) \
+            body; \
+        real &= first_bytes((planes)->width - x); \
+        body; \
+    } while (0)
+
+static uint64_t population(const struct planes *board)
+{
+    const struct planes planes = *board;
+    struct tally tally = {0};
+    for (int row = 0; row < planes.rows; row++)
+        FOR_EACH_VECTOR(&planes, row, tally_add(&tally, occupied(&planes, planes_row(&planes, row) + x) & real));
+    return tally_total(&tally);
+}
+
+static bool identical(const struct planes *a, const struct planes *b)
+{
+    for (int plane = 0; plane <= a->age_planes; plane++)
+        for (int row = 0; row < a->rows; row++) {
+            const uint8_t *first = planes_row(a, row) + plane * a->plane_stride;
+            const uint8_t *second = planes_row(b, row) + plane * b->plane_stride;
+            vector differs = {0};
+            FOR_EACH_VECTOR(a, row, differs |= (vector_load(first + x) ^ vector_load(second + x)) & real);
+            if (vector_any(differs))
+                return false;
+        }
+    return true;
+}
+
+struct surveyor {
+    struct tally population, births;
+    vector in_row;
+};
+
+ALWAYS_INLINE void survey_vector(struct surveyor *surveyor, vector cells, uint8_t *columns, uint8_t *seen, int x)
+{
+    tally_add(&surveyor->population, cells);
+    surveyor->in_row |= cells;
+    vector_store(columns + x, vector_load(columns + x) | cells);
+    if (seen) {
+        tally_add(&surveyor->births, cells & ~vector_load(seen + x));
+        vector_store(seen + x, cells);
+    }
+}
+
+ALWAYS_INLINE unsigned bands_in(vector cells)
+{
+    uint64_t any = vector_any(cells);
+    any |= any >> 32;
+    any |= any >> 16;
+    return (uint8_t)(any | any >> 8);
+}
+
+static struct survey survey(const struct planes *board, uint8_t *columns, uint8_t *seen)
+{
+    const struct planes planes = *board;
+    size_t row_bytes = whole_vectors(planes.width);
+    struct surveyor surveyor = {0};
+    int top = planes.height, bottom = 0, left = 0, right = planes.width;
+    memset(columns, 0, row_bytes);
+    for (int row = 0; row < planes.rows; row++) {
+        const uint8_t *cells = planes_row(&planes, row);
+        uint8_t *seen_row = seen ? seen + row * row_bytes : NULL;
+        surveyor.in_row = (vector){0};
+        FOR_EACH_VECTOR(&planes, row, survey_vector(&surveyor, occupied(&planes, cells + x) & real, columns, seen_row, x));
+        unsigned bands = bands_in(surveyor.in_row);
+        if (bands) {
+            top = min_int(top, row + __builtin_ctz(bands) * planes.rows);
+            bottom = max_int(bottom, row + (31 - __builtin_clz(bands)) * planes.rows + 1);
+        }
+    }
+    if (!bottom)
+        return (struct survey){0};
+    while (!columns[left])
+        left++;
+    while (!columns[right - 1])
+        right--;
+    return (struct survey){tally_total(&surveyor.population), tally_total(&surveyor.births), {left, top, right, bottom}};
+}
+
+static void count_columns(const struct planes *board, struct rect window, uint8_t *counts)
+{
+    const struct planes planes = *board;
+    int width = (int)rect_width(window);
+    struct cursor at = cursor_at(&planes, (int)window.top);
+    memset(counts, 0, whole_vectors(width));
+    for (int64_t y = window.top; y < window.bottom; y++, at = cursor_below(&planes, at)) {
+        const uint8_t *cells = planes_row(&planes, at.row) + window.left;
+        for (int x = 0; x < width; x += LANES)
+            vector_store(counts + x, vector_load(counts + x) + (occupied(&planes, cells + x) >> at.band & EACH_BYTE));
+    }
+}
+
+const struct plane_kernel VARIANT_NAME(plane_kernel) = {
+    .read = read_window,
+    .add = add_window,
+    .population = population,
+    .survey = survey,
+    .identical = identical,
+    .count_columns = count_columns,
+};

@@ -1,0 +1,150 @@
+/* A board's memory, and laying cells on it. */
+#include "universe/board.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+
+#include "base/memory.h"
+#include "universe/board_halo.h"
+
+enum { HUGE_PAGE_BYTES = 2 << 20, MEGABYTE = 1000 * 1000 };
+
+static struct planes shape_of(const struct universe *model)
+{
+    const struct rule *rule = model->rule;
+    struct planes shape = {.width = (int)model->grid.width, .height = (int)model->grid.height};
+    shape.is_banded = rule_runs_on_bits(rule) && rule->family != RULE_ELEMENTARY;
+    shape.rows = shape.is_banded ? (shape.height + BANDS - 1) / BANDS : shape.height;
+    shape.age_planes = shape.is_banded ? age_plane_count(rule->states) : 0;
+    /* Two rows' side halos share the gap between them. An odd number of cache lines spreads a column over the cache. */
+    shape.stride = (ptrdiff_t)(whole_vectors(shape.width) + whole_vectors(2 * rule->range)) | CACHE_LINE_BYTES;
+    shape.plane_stride = (shape.rows + 2 * rule->range + 1) * shape.stride;
+    return shape;
+}
+
+static size_t buffer_bytes(const struct planes *shape)
+{
+    return (shape->age_planes + 1) * (size_t)shape->plane_stride;
+}
+
+bool board_check_size(const struct universe *model, struct lifegen_error *error)
+{
+    const struct grid *grid = &model->grid;
+    if (grid->width > BOARD_MAX_SIDE || grid->height > BOARD_MAX_SIDE)
+        return fail_input(error, "a %" PRId64 "x%" PRId64 " board is too large: a side may have up to %d cells",
+                          grid->width, grid->height, BOARD_MAX_SIDE);
+    struct planes shape = shape_of(model);
+    uint64_t bytes = 2 * buffer_bytes(&shape) + halo_link_count(grid, model->rule->range) * sizeof(struct halo_link);
+    if (bytes > model->host->max_memory_bytes)
+        return fail_input(error,
+                          "a %" PRId64 "x%" PRId64 " board needs %" PRIu64 " MB, over the limit of %" PRIu64
+                          " MB; make it smaller or raise --max-memory",
+                          grid->width, grid->height, bytes / MEGABYTE + 1, model->host->max_memory_bytes / MEGABYTE);
+    return true;
+}
+
+static uint8_t *aligned_up(uint8_t *address, size_t alignment)
+{
+    return address + -(uintptr_t)address % alignment;
+}
+
+struct universe *board_create(const struct universe *model, struct lifegen_error *error)
+{
+    struct board *board = board_check_size(model, error) ? allocate(1, sizeof *board, error) : NULL;
+    if (!board)
+        return NULL;
+    *board = (struct board){.universe = *model,
+                            .kernel = PICK_VARIANT(plane_kernel, model->host->cpu),
+                            .halo = model->rule->range,
+                            .planes = shape_of(model)};
+    size_t bytes = buffer_bytes(&board->planes), stride = board->planes.stride;
+    /* Each row of a wide board is a page of its own, so large pages save both faults and address translations. */
+    size_t alignment = bytes < HUGE_PAGE_BYTES / 2 ? CACHE_LINE_BYTES : HUGE_PAGE_BYTES;
+    size_t used = 2 * bytes + 2 * stride, padded = (used + alignment - 1) / alignment * alignment;
+    board->memory = allocate(padded + alignment, 1, error);
+    if (!board->memory) {
+        free(board);
+        return NULL;
+    }
+    uint8_t *start = aligned_up(board->memory, alignment);
+    if (alignment == HUGE_PAGE_BYTES)
+        madvise(start, padded, MADV_HUGEPAGE);
+    board->planes.cells = start + (board->halo + 1) * stride;
+    board->spare = board->planes.cells + bytes;
+    board->columns = start + used - stride;
+    return &board->universe;
+}
+
+struct universe *board_clone(struct universe *universe, struct lifegen_error *error)
+{
+    const struct board *board = as_board(universe);
+    const struct planes *planes = &board->planes;
+    struct board *clone = as_board(board_create(universe, error));
+    if (!clone)
+        return NULL;
+    memcpy(clone->planes.cells, planes->cells, planes->age_planes * planes->plane_stride + planes->rows * planes->stride);
+    clone->newest_row = board->newest_row;
+    return &clone->universe;
+}
+
+void board_free(struct universe *universe)
+{
+    struct board *board = as_board(universe);
+    stepper_free(board->stepper);
+    free(board->seen);
+    free(board->memory);
+    free(board);
+}
+
+static void set_bits(uint8_t *cells, uint32_t length, uint8_t bit, bool value)
+{
+    for (uint32_t x = 0; x < length; x++)
+        cells[x] = value ? cells[x] | bit : cells[x] & ~bit;
+}
+
+bool board_add_runs(struct universe *universe, const struct run *runs, size_t count, struct lifegen_error *error)
+{
+    (void)error;
+    const struct planes planes = as_board(universe)->planes;
+    as_board(universe)->has_sides = false;
+    for (const struct run *run = runs; run < runs + count; run++) {
+        uint8_t *cells = planes_row(&planes, (int)run->y % planes.rows) + run->x;
+        if (!planes.is_banded) {
+            memset(cells, run->state, run->length);
+            continue;
+        }
+        uint8_t bit = 1 << (int)run->y / planes.rows;
+        set_bits(cells, run->length, bit, run->state == 1);
+        for (int plane = 0; plane < planes.age_planes; plane++)
+            set_bits(cells + (plane + 1) * planes.plane_stride, run->length, bit, (run->state - 1) >> plane & 1);
+    }
+    return true;
+}
+
+bool board_add_window(struct universe *universe, struct rect window, const uint8_t *states, size_t stride,
+                      struct lifegen_error *error)
+{
+    (void)error;
+    struct board *board = as_board(universe);
+    board->has_sides = false;
+    board->kernel->add(&board->planes, window, states, stride);
+    return true;
+}
+
+const struct engine_type board_engine = {
+    .create = board_create,
+    .clone = board_clone,
+    .free = board_free,
+    .add_runs = board_add_runs,
+    .add_window = board_add_window,
+    .step = board_step,
+    .population = board_population,
+    .bounds = board_bounds,
+    .census = board_census,
+    .read = board_read,
+    .read_blocks = board_read_blocks,
+    .visit = board_visit,
+    .identical = board_identical,
+};

@@ -1,0 +1,55 @@
+/* A bounded grid, stored whole. The space-time engine keeps its picture in one too. */
+#pragma once
+
+#include "kernel/bands.h"
+#include "kernel/range.h"
+#include "universe/engine.h"
+
+enum { BOARD_MAX_SIDE = 1 << 24 };
+
+struct board {
+    struct universe universe;
+    const struct plane_kernel *kernel;
+    int halo; /* its depth in cells */
+
+    struct planes planes;
+    uint8_t *spare; /* where the next generation goes: the same shape */
+    uint8_t *memory;
+    uint8_t *columns; /* scratch, a byte a column */
+
+    uint8_t *seen; /* which cells the last census found, or NULL */
+    uint64_t seen_population;
+
+    struct stepper *stepper; /* made by the first step */
+    bool has_sides; /* the halo beside each row is up to date */
+    int newest_row;          /* space-time only */
+};
+
+static inline struct board *as_board(struct universe *universe)
+{
+    return (struct board *)universe;
+}
+
+/* Refuses a board past the limits, without making it. */
+bool board_check_size(const struct universe *model, struct lifegen_error *error);
+
+/* The engine's functions, shared with the space-time engine. */
+struct universe *board_create(const struct universe *model, struct lifegen_error *error);
+struct universe *board_clone(struct universe *universe, struct lifegen_error *error);
+void board_free(struct universe *universe);
+bool board_add_runs(struct universe *universe, const struct run *runs, size_t count, struct lifegen_error *error);
+bool board_add_window(struct universe *universe, struct rect window, const uint8_t *states, size_t stride,
+                      struct lifegen_error *error);
+bool board_step(struct universe *universe, int64_t generations, struct lifegen_error *error);
+bool board_population(struct universe *universe, cell_count *population, struct lifegen_error *error);
+bool board_bounds(struct universe *universe, struct rect *bounds, struct lifegen_error *error);
+bool board_census(struct universe *universe, struct census *census, struct lifegen_error *error);
+bool board_read(struct universe *universe, struct rect window, uint8_t *states, size_t stride,
+                struct lifegen_error *error);
+bool board_read_blocks(struct universe *universe, struct rect blocks, int shift, float *populations,
+                       struct lifegen_error *error);
+bool board_visit(struct universe *universe, struct rect window, struct run_visitor visitor,
+                 struct lifegen_error *error);
+bool board_identical(struct universe *a, struct universe *b, bool *identical, struct lifegen_error *error);
+
+void stepper_free(struct stepper *stepper);

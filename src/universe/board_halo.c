@@ -1,0 +1,150 @@
+#include "universe/board_halo.h"
+
+#include <string.h>
+
+#include "base/memory.h"
+
+struct point {
+    int64_t x, y;
+};
+
+/* One step towards the board. Top joins left and bottom joins right, and a corner is its own diagonal neighbour. */
+static struct point fold_sphere(struct point at, int64_t side)
+{
+    struct point mirrored = {at.x < 0 ? -1 - at.x : at.x < side ? at.x : 2 * side - 1 - at.x,
+                             at.y < 0 ? -1 - at.y : at.y < side ? at.y : 2 * side - 1 - at.y};
+    return mirrored.x != at.x && mirrored.y != at.y ? mirrored : (struct point){mirrored.y, mirrored.x};
+}
+
+/* Crosses one pair of edges. `across` is the coordinate that is outside, and `along` the other. */
+static void cross_edges(int64_t *across, int64_t across_size, int64_t *along, int64_t along_size, bool mirrors,
+                        int64_t shift)
+{
+    int direction = *across < 0 ? 1 : -1;
+    *across += direction * across_size;
+    *along = mirrors ? along_size - 1 - *along + shift : *along - direction * shift;
+}
+
+/* The cell of the board that a point outside it stands for. */
+static struct point source_of(const struct grid *grid, struct point at)
+{
+    bool is_cross = grid->edge == EDGE_CROSS, is_klein = grid->edge == EDGE_KLEIN;
+    for (;;) {
+        bool is_beside = at.x < 0 || at.x >= grid->width, is_beyond = at.y < 0 || at.y >= grid->height;
+        if (!is_beside && !is_beyond)
+            return at;
+        if (grid->edge == EDGE_SPHERE)
+            at = fold_sphere(at, grid->width);
+        else if (is_beside)
+            cross_edges(&at.x, grid->width, &at.y, grid->height, is_cross || (is_klein && !grid->mirrors_x),
+                        grid->shift_y % grid->height);
+        else
+            cross_edges(&at.y, grid->height, &at.x, grid->width, is_cross || (is_klein && grid->mirrors_x),
+                        grid->shift_x % grid->width);
+    }
+}
+
+/* The first band also holds the halo above the board, and the last that below it. */
+static int band_of(const struct planes *shape, int64_t y)
+{
+    return (int)min_int64(max_int64(y, 0), shape->height - 1) / shape->rows;
+}
+
+static int64_t offset_of(const struct planes *shape, struct point at)
+{
+    return (at.y - band_of(shape, at.y) * shape->rows) * shape->stride + at.x;
+}
+
+static void link_area(struct halo *halo, const struct grid *grid, const struct planes *shape, struct rect area)
+{
+    for (int64_t y = area.top; y < area.bottom; y++)
+        for (int64_t x = area.left; x < area.right; x++) {
+            struct point to = {x, y}, from = source_of(grid, to);
+            halo->links[halo->link_count++] = (struct halo_link){offset_of(shape, to), band_of(shape, to.y),
+                                                                 offset_of(shape, from), band_of(shape, from.y)};
+        }
+}
+
+size_t halo_link_count(const struct grid *grid, int depth)
+{
+    bool is_plain = grid->edge == EDGE_DEAD || (grid->edge == EDGE_TORUS && !grid->shift_x && !grid->shift_y);
+    return is_plain ? 0 : 2 * depth * (grid->width + grid->height + 2 * depth);
+}
+
+bool halo_prepare(struct halo *halo, const struct grid *grid, const struct planes *shape, int depth, enum cpu_level cpu,
+                  struct lifegen_error *error)
+{
+    size_t count = halo_link_count(grid, depth);
+    *halo = (struct halo){
+        .depth = depth, .wraps = !count && grid->edge == EDGE_TORUS, .kernel = PICK_VARIANT(band_kernel, cpu)};
+    if (!count)
+        return true;
+    halo->links = allocate(count, sizeof *halo->links, error);
+    if (!halo->links)
+        return false;
+    int width = shape->width, height = shape->height;
+    link_area(halo, grid, shape, (struct rect){-depth, 0, 0, height});
+    link_area(halo, grid, shape, (struct rect){width, 0, width + depth, height});
+    halo->side_link_count = halo->link_count;
+    link_area(halo, grid, shape, (struct rect){-depth, -depth, width + depth, 0});
+    link_area(halo, grid, shape, (struct rect){-depth, height, width + depth, height + depth});
+    return true;
+}
+
+static void follow_links(const struct planes *planes, const struct halo_link *link, const struct halo_link *end)
+{
+    uint8_t *cells = planes->cells;
+    unsigned mask = planes->is_banded ? 1 : UINT8_MAX;
+    for (; link < end; link++) {
+        const struct halo_link at = *link;
+        cells[at.to] = (cells[at.to] & ~(mask << at.to_band)) | (cells[at.from] >> at.from_band & mask) << at.to_band;
+    }
+}
+
+/* Outwards, so that a halo deeper than the board is wide goes round more than once. */
+static void wrap_deep_sides(uint8_t *row, int width, int depth)
+{
+    for (int done = 0; done < depth; done += width) {
+        int count = min_int(width, depth - done);
+        memcpy(row + width + done, row, count);
+        memcpy(row - done - count, row + width - count, count);
+    }
+}
+
+void halo_fill_sides(const struct halo *halo, const struct planes *planes, int first_row, int end_row)
+{
+    if (halo->links)
+        return;
+    const int width = planes->width, depth = halo->depth;
+    const ptrdiff_t stride = planes->stride;
+    uint8_t *row = planes_row(planes, first_row), *end = planes_row(planes, end_row);
+    if (!halo->wraps) {
+        /* Kernels write whole vectors, and so spoil only the right side. */
+        for (; row < end; row += stride)
+            memset(row + width, 0, depth);
+    } else if (depth > 1) {
+        for (; row < end; row += stride)
+            wrap_deep_sides(row, width, depth);
+    } else {
+        for (; row < end; row += stride) {
+            row[-1] = row[width - 1];
+            row[width] = row[0];
+        }
+    }
+}
+
+void halo_fill_rest(const struct halo *halo, const struct planes *planes)
+{
+    if (halo->links)
+        follow_links(planes, halo->links, halo->links + halo->side_link_count);
+    if (planes->is_banded)
+        halo->kernel->join(planes, halo->wraps);
+    else if (halo->wraps)
+        for (int i = 0, depth = halo->depth, height = planes->height; i < depth; i++) {
+            size_t bytes = planes->width + 2 * depth;
+            memcpy(planes_row(planes, height + i) - depth, planes_row(planes, i) - depth, bytes);
+            memcpy(planes_row(planes, -1 - i) - depth, planes_row(planes, height - 1 - i) - depth, bytes);
+        }
+    if (halo->links)
+        follow_links(planes, halo->links + halo->side_link_count, halo->links + halo->link_count);
+}

@@ -1,0 +1,231 @@
+/* The order in which a board's rows are advanced.
+ *
+ * Generations alternate between two buffers. A small board goes a generation at a time. A large one is cut into slabs
+ * of rows for the threads, and on bits a pass takes each slab through many generations while it is in the cache: a slab
+ * loses a row at each end a generation, since it cannot see its neighbours, and the seams are made up afterwards. */
+#include <stdlib.h>
+
+#include "base/memory.h"
+#include "universe/board.h"
+#include "universe/board_crew.h"
+#include "universe/board_halo.h"
+
+enum {
+    BLOCK_ROWS = 16,         /* of a wide board, that a kernel walks down before it moves right */
+    BLOCK_BYTES = 8 << 10,   /* the same for a narrow one */
+    PASS_GENERATIONS = 16,   /* BLOCK_ROWS plus these, twice, should fit the second-level cache */
+    SLAB_WORK = 96 << 10,    /* the least worth a thread, in bytes of Life */
+    MAX_SLAB_WORK = 1 << 24, /* the most between polls */
+};
+
+struct stepper {
+    struct board *board;
+    struct halo halo;
+    struct circuit circuits[2];
+    struct range_rule range;
+    uint8_t *scratch; /* for the range kernel, if that is used */
+    size_t scratch_bytes_each;
+
+    int64_t work; /* of a generation */
+    int block_rows, slab_count;
+    int max_depth; /* generations a pass */
+    struct crew *crew;
+
+    /* The pass under way. Its generation g is in buffers[g % 2]. */
+    struct planes buffers[2];
+    int depth;
+    struct lifegen_error *error;
+};
+
+static void advance_bits(const struct stepper *stepper, int generation, int first_row, int end_row)
+{
+    const struct universe *universe = &stepper->board->universe;
+    const struct planes *from = &stepper->buffers[generation & 1], *to = &stepper->buffers[~generation & 1];
+    const struct circuit *circuit =
+        &stepper->circuits[((uint64_t)universe->generation + generation) & (universe->rule->phase_count - 1)];
+    for (int row = first_row; row < end_row; row += stepper->block_rows) {
+        struct band_block block = {planes_row(from, row), planes_row(to, row),
+                                   min_int(stepper->block_rows, end_row - row)};
+        stepper->halo.kernel->step[circuit->kind](circuit, from, block);
+        if (from->age_planes)
+            stepper->halo.kernel->age(universe->rule->states, from, block);
+        halo_fill_sides(&stepper->halo, to, row, row + block.rows);
+    }
+}
+
+static void advance_bytes(const struct stepper *stepper, int worker, int first_row, int end_row)
+{
+    const struct universe *universe = &stepper->board->universe;
+    const struct planes *from = &stepper->buffers[0], *to = &stepper->buffers[1];
+    struct byte_block block = {planes_row(from, first_row), from->stride, planes_row(to, first_row), to->stride,
+                               from->width,                 end_row - first_row};
+    if (stepper->scratch)
+        PICK_VARIANT(range_kernel, universe->host->cpu)
+            ->step(&stepper->range, &block, stepper->scratch + worker * stepper->scratch_bytes_each);
+    else
+        PICK_VARIANT(byte_kernel, universe->host->cpu)->step(universe->rule, &block);
+    halo_fill_sides(&stepper->halo, to, first_row, end_row);
+}
+
+/* A pass of many generations leaves the rows where the last band ends, and so the halo lies, to the first seam. */
+static int slab_top(const struct stepper *stepper, int slab)
+{
+    int64_t rows = stepper->buffers[0].rows - (stepper->depth > 1 ? BANDS : 0);
+    return (int)(rows * slab / stepper->slab_count);
+}
+
+static bool poll_from(const struct stepper *stepper, int worker)
+{
+    const struct universe *universe = &stepper->board->universe;
+    return worker || stepper->work < MAX_SLAB_WORK / PASS_GENERATIONS ||
+           host_poll(universe->host, universe->generation, stepper->error);
+}
+
+static bool advance_slab_once(void *context, int slab, int worker)
+{
+    const struct stepper *stepper = context;
+    if (stepper->buffers[0].is_banded)
+        advance_bits(stepper, 0, slab_top(stepper, slab), slab_top(stepper, slab + 1));
+    else
+        advance_bytes(stepper, worker, slab_top(stepper, slab), slab_top(stepper, slab + 1));
+    return poll_from(stepper, worker);
+}
+
+/* Each block of rows goes through every generation before the next block starts, moving up a row each time. */
+static bool advance_slab(void *context, int slab, int worker)
+{
+    const struct stepper *stepper = context;
+    int top = slab_top(stepper, slab), bottom = slab_top(stepper, slab + 1);
+    for (int row = top; row < bottom; row += stepper->block_rows)
+        for (int generation = 0; generation < stepper->depth; generation++)
+            advance_bits(stepper, generation, max_int(row - generation, top + generation),
+                         min_int(row + stepper->block_rows, bottom) - generation);
+    return poll_from(stepper, worker);
+}
+
+/* The rows round the top of a slab. Those above the first are the board's last, by way of the halo. */
+static bool advance_seam(void *context, int slab, int worker)
+{
+    const struct stepper *stepper = context;
+    int top = slab_top(stepper, slab), end = slab_top(stepper, stepper->slab_count);
+    for (int generation = 0; generation < stepper->depth; generation++) {
+        if (slab == 0) {
+            const struct planes *planes = &stepper->buffers[generation & 1];
+            if (generation)
+                halo_fill_rest(&stepper->halo, planes);
+            advance_bits(stepper, generation, end - generation, planes->rows);
+        }
+        advance_bits(stepper, generation, max_int(top - generation, 0), top + generation);
+    }
+    return poll_from(stepper, worker);
+}
+
+static bool share_out(struct stepper *stepper, crew_task *task)
+{
+    if (stepper->crew)
+        return crew_run(stepper->crew, task, stepper, stepper->slab_count);
+    for (int slab = 0; slab < stepper->slab_count; slab++)
+        if (!task(stepper, slab, 0))
+            return false;
+    return true;
+}
+
+static bool run_pass(struct stepper *stepper, int depth)
+{
+    struct board *board = stepper->board;
+    stepper->depth = depth;
+    stepper->buffers[0].cells = board->planes.cells;
+    stepper->buffers[1].cells = board->spare;
+    halo_fill_rest(&stepper->halo, &board->planes);
+    if (!(depth == 1 ? share_out(stepper, advance_slab_once)
+                     : share_out(stepper, advance_slab) && share_out(stepper, advance_seam)))
+        return false;
+    board->planes.cells = stepper->buffers[depth & 1].cells;
+    board->spare = stepper->buffers[~depth & 1].cells;
+    board->universe.generation += depth;
+    return true;
+}
+
+/* Roughly how many times as long as Life a byte of the board takes. */
+static int cost_of(const struct rule *rule)
+{
+    if (rule->family == RULE_TOTALISTIC)
+        return 1 + age_plane_count(rule->states);
+    if (rule->family == RULE_MAP || rule->family == RULE_TREE)
+        return 24;
+    int passes = rule->family == RULE_CYCLIC ? min_int(rule->states, rule->range) : 1;
+    return passes * (rule->neighbourhood == NEIGHBOURHOOD_CIRCULAR ? 6 + rule->range : 6);
+}
+
+static void plan_slabs(struct stepper *stepper)
+{
+    const struct board *board = stepper->board;
+    const struct planes *planes = &board->planes;
+    stepper->work = (int64_t)planes->rows * planes->stride * cost_of(board->universe.rule);
+    stepper->block_rows = max_int(BLOCK_ROWS, (int)(BLOCK_BYTES / planes->stride));
+    int deep_rows = 2 * PASS_GENERATIONS + BANDS;
+    bool goes_deep = planes->is_banded && !stepper->halo.links && planes->rows >= 2 * deep_rows;
+    stepper->max_depth = goes_deep ? PASS_GENERATIONS : 1;
+    int64_t threads = min_int64(board->universe.host->threads, stepper->work / SLAB_WORK);
+    threads = max_int64(threads, 1);
+    int64_t rounds = ceiling_divide(stepper->work * stepper->max_depth, threads * MAX_SLAB_WORK);
+    int64_t most = planes->rows / (goes_deep ? deep_rows : 4 * board->halo);
+    stepper->slab_count = (int)max_int64(1, min_int64(threads * rounds, most));
+}
+
+static bool prepare_stepper(struct board *board, struct lifegen_error *error)
+{
+    const struct rule *rule = board->universe.rule;
+    const struct host *host = board->universe.host;
+    struct stepper *stepper = board->stepper = allocate(1, sizeof *stepper, error);
+    if (!stepper || !halo_prepare(&stepper->halo, &board->universe.grid, &board->planes, board->halo, host->cpu, error))
+        return false;
+    stepper->board = board;
+    stepper->buffers[0] = stepper->buffers[1] = board->planes;
+    for (int phase = 0; board->planes.is_banded && phase < rule->phase_count; phase++)
+        circuit_prepare(&stepper->circuits[phase], rule, phase);
+    plan_slabs(stepper);
+    int workers = max_int(1, min_int(host->threads, stepper->slab_count));
+    if (workers > 1 && !(stepper->crew = crew_create(workers, error)))
+        return false;
+    if (!rule_runs_on_counts(rule))
+        return true;
+    range_prepare(&stepper->range, rule);
+    stepper->scratch_bytes_each =
+        range_scratch_bytes(rule, board->planes.width, board->planes.height / stepper->slab_count + 1);
+    stepper->scratch = allocate_aligned(workers, stepper->scratch_bytes_each, error);
+    return stepper->scratch != NULL;
+}
+
+void stepper_free(struct stepper *stepper)
+{
+    if (!stepper)
+        return;
+    crew_free(stepper->crew);
+    free(stepper->halo.links);
+    free(stepper->scratch);
+    free(stepper);
+}
+
+bool board_step(struct universe *universe, int64_t generations, struct lifegen_error *error)
+{
+    struct board *board = as_board(universe);
+    if (!board->stepper && !prepare_stepper(board, error))
+        return false;
+    struct stepper *stepper = board->stepper;
+    stepper->error = error;
+    if (!board->has_sides)
+        halo_fill_sides(&stepper->halo, &board->planes, 0, board->planes.rows);
+    board->has_sides = true;
+    for (int64_t unpolled = 0; generations > 0; generations -= stepper->depth) {
+        if (!run_pass(stepper, (int)min_int64(generations, stepper->max_depth)))
+            return false;
+        unpolled += stepper->work * stepper->depth;
+        if (unpolled < MAX_SLAB_WORK)
+            continue;
+        unpolled = 0;
+        if (!host_poll(universe->host, universe->generation, error))
+            return false;
+    }
+    return true;
+}

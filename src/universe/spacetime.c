@@ -1,0 +1,88 @@
+/* An elementary rule's history as a picture: each generation adds a row below the newest, and once the board is full
+ * the oldest row scrolls off the top. The picture slides through both of a board's buffers, so scrolling is cheap. */
+#include <string.h>
+
+#include "kernel/elementary.h"
+#include "universe/board.h"
+
+enum { POLL_CELLS = 1 << 24 };
+
+static struct universe *create(const struct universe *model, struct lifegen_error *error)
+{
+    const struct grid *grid = &model->grid;
+    if (grid->edge != EDGE_DEAD && (grid->edge != EDGE_TORUS || grid->shift_x || grid->shift_y)) {
+        fail_input(error, "%s runs along a row, whose ends can only be joined or dead; use --edge torus or --edge dead",
+                   model->rule->text);
+        return NULL;
+    }
+    struct universe *universe = board_create(model, error);
+    /* A saved picture resumes from the row that its generation had reached, even if that row is empty. */
+    if (universe)
+        as_board(universe)->newest_row = (int)min_int64(max_int64(model->generation, 0), grid->height - 1);
+    return universe;
+}
+
+static bool add_runs(struct universe *universe, const struct run *runs, size_t count, struct lifegen_error *error)
+{
+    struct board *board = as_board(universe);
+    for (size_t i = 0; i < count; i++)
+        board->newest_row = max_int(board->newest_row, (int)runs[i].y);
+    return board_add_runs(universe, runs, count, error);
+}
+
+static bool add_window(struct universe *universe, struct rect window, const uint8_t *states, size_t stride,
+                       struct lifegen_error *error)
+{
+    struct board *board = as_board(universe);
+    board->newest_row = max_int(board->newest_row, (int)window.bottom - 1);
+    return board_add_window(universe, window, states, stride, error);
+}
+
+static void scroll(struct board *board)
+{
+    struct planes *planes = &board->planes;
+    planes->cells += planes->stride;
+    if (planes->cells == board->spare) {
+        planes->cells = board->spare - planes->plane_stride;
+        memcpy(planes->cells, board->spare, (planes->height - 1) * planes->stride);
+    }
+}
+
+static bool step(struct universe *universe, int64_t generations, struct lifegen_error *error)
+{
+    struct board *board = as_board(universe);
+    const struct planes *planes = &board->planes;
+    const struct elementary_kernel *kernel = PICK_VARIANT(elementary_kernel, universe->host->cpu);
+    bool wraps = universe->grid.edge == EDGE_TORUS;
+    int64_t poll_interval = POLL_CELLS / planes->stride + 1;
+    for (int64_t done = 1; done <= generations; done++) {
+        uint8_t *newest = planes_row(planes, board->newest_row);
+        newest[-1] = wraps && newest[planes->width - 1];
+        newest[planes->width] = wraps && newest[0];
+        if (board->newest_row + 1 < planes->height)
+            board->newest_row++;
+        else
+            scroll(board);
+        kernel->step(universe->rule->number, newest, planes_row(planes, board->newest_row), planes->width);
+        universe->generation++;
+        if (done % poll_interval == 0 && !host_poll(universe->host, universe->generation, error))
+            return false;
+    }
+    return true;
+}
+
+const struct engine_type spacetime_engine = {
+    .create = create,
+    .clone = board_clone,
+    .free = board_free,
+    .add_runs = add_runs,
+    .add_window = add_window,
+    .step = step,
+    .population = board_population,
+    .bounds = board_bounds,
+    .census = board_census,
+    .read = board_read,
+    .read_blocks = board_read_blocks,
+    .visit = board_visit,
+    .identical = board_identical,
+};
