@@ -1,0 +1,29 @@
+/* One part of a page's picture, the board or the graph, recorded as what changed since the frame before. */
+#pragma once
+
+#include "base/buffer.h"
+#include "render/frame.h"
+
+/* Along one axis, block k covers the pixels from k * run_px - shift_px, counted from the layer's edge. */
+struct html_axis {
+    int run_px, shift_px, count;
+};
+
+/* The caller sets the first two and zeroes the rest. */
+struct html_layer {
+    enum band_role band;
+    struct rect area;
+    struct html_axis across, down;
+    uint8_t *blocks; /* a palette index each, as the player now has them */
+    size_t capacity;
+};
+
+/* The fewest bits, 1, 2, 4 or 8, that hold a palette index. */
+int html_index_bits(const struct canvas *canvas);
+
+/* Appends a line of numbers: whether to clear the layer first, both axes, and a rectangle of blocks. Then, for each
+ * row of that rectangle, what to add to each index, packed from the low bits up. */
+bool html_layer_record(struct html_layer *layer, const struct frame *frame, bool from_nothing, struct buffer *record,
+                       struct lifegen_error *error);
+
+void html_layer_free(struct html_layer *layer);
