@@ -11,14 +11,23 @@
 
 enum { HEAD_BYTES = 256 };
 
+extern const struct sink_type mp4_sink, mov_sink, mkv_sink, webm_sink, html_sink, y4m_sink;
 extern const struct sink_type gif_sink, png_still_sink, png_sequence_sink, png_sheet_sink, apng_sink;
 extern const struct sink_type rgb_sink, csv_sink;
 extern const struct sink_type rle_sink, cells_sink, macrocell_sink;
 extern const struct sink_type gzipped_rle_sink, gzipped_cells_sink, gzipped_macrocell_sink;
 
 const struct sink_type *const sink_types[] = {
-    &gif_sink,   &apng_sink,      &png_still_sink,   &png_sequence_sink,  &png_sheet_sink,         &rgb_sink, &rle_sink,
-    &cells_sink, &macrocell_sink, &gzipped_rle_sink, &gzipped_cells_sink, &gzipped_macrocell_sink, &csv_sink, NULL,
+    &mp4_sink,           &mov_sink,
+    &mkv_sink,           &webm_sink,
+    &html_sink,          &gif_sink,
+    &apng_sink,          &png_still_sink,
+    &png_sequence_sink,  &png_sheet_sink,
+    &y4m_sink,           &rgb_sink,
+    &rle_sink,           &cells_sink,
+    &macrocell_sink,     &gzipped_rle_sink,
+    &gzipped_cells_sink, &gzipped_macrocell_sink,
+    &csv_sink,           NULL,
 };
 
 /* What follows the last dot, or the one before it in a gzipped name; NULL if there is none. */

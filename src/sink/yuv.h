@@ -1,0 +1,27 @@
+/* Palette indexes straight to limited-range 4:2:0 YUV. An odd side gains a copy of its last column or row. */
+#pragma once
+
+#include "render/frame.h"
+
+enum yuv_matrix { YUV_BT601, YUV_BT709 };
+
+struct yuv_palette {
+    uint8_t luma[256];
+    uint32_t chroma[256]; /* Cb in the low half and Cr in the high, so that one addition sums both */
+};
+
+/* Y, Cb and Cr. */
+struct yuv_picture {
+    uint8_t *planes[3];
+    int strides[3];
+};
+
+static inline int yuv_padded(int side_px)
+{
+    return side_px + side_px % 2;
+}
+
+void yuv_palette_init(struct yuv_palette *palette, const struct canvas *canvas, enum yuv_matrix matrix);
+
+/* Converts what changed: `picture` holds the frame before, if there was one. */
+void yuv_update(const struct yuv_picture *picture, const struct frame *frame, const struct yuv_palette *palette);
