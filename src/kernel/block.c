@@ -1,0 +1,153 @@
+#include "kernel/block.h"
+
+#include <string.h>
+
+#define EACH_BYTE UINT64_C(0x0101010101010101)
+
+const struct block empty_block;
+
+void block_format_prepare(struct block_format *format, const struct rule *rule, enum cpu_level cpu)
+{
+    bool on_bits = rule_runs_on_bits(rule);
+    int level = on_bits ? BIT_BLOCK_LEVEL : BYTE_BLOCK_LEVEL;
+    int planes = on_bits ? 1 + age_plane_count(rule->states) : 0;
+    *format = (struct block_format){
+        .rule = rule,
+        .kernel = PICK_VARIANT(block_kernel, cpu),
+        .byte_kernel = PICK_VARIANT(byte_kernel, cpu),
+        .level = level,
+        .side = 1 << level,
+        .planes = planes,
+        .bytes = on_bits ? planes * PLANE_BYTES : 1 << 2 * level,
+    };
+    for (int parity = 0; on_bits && parity < 2; parity++)
+        circuit_prepare(&format->circuits[parity], rule, parity % rule->phase_count);
+}
+
+bool block_is_empty(const struct block_format *format, const void *block)
+{
+    return !memcmp(block, &empty_block, format->bytes);
+}
+
+static uint64_t load_eight(const uint8_t *bytes)
+{
+    uint64_t word;
+    memcpy(&word, bytes, sizeof word);
+    return word;
+}
+
+/* Each byte becomes 1 unless it is 0. */
+static uint64_t nonzero_bytes(uint64_t bytes)
+{
+    return (((bytes & EACH_BYTE * 0x7F) + EACH_BYTE * 0x7F) | bytes) >> 7 & EACH_BYTE;
+}
+
+/* Bit 0 of byte i becomes bit i. */
+static uint32_t gather_bits(uint64_t bytes)
+{
+    return (bytes & EACH_BYTE) * UINT64_C(0x0102040810204080) >> 56;
+}
+
+/* The reverse, as a table. */
+#define SPREAD_1(n) ((((n)*EACH_BYTE & UINT64_C(0x8040201008040201)) + EACH_BYTE * 0x7F) >> 7 & EACH_BYTE)
+#define SPREAD_4(n) SPREAD_1(n), SPREAD_1((n) + 1), SPREAD_1((n) + 2), SPREAD_1((n) + 3)
+#define SPREAD_16(n) SPREAD_4(n), SPREAD_4((n) + 4), SPREAD_4((n) + 8), SPREAD_4((n) + 12)
+#define SPREAD_64(n) SPREAD_16(n), SPREAD_16((n) + 16), SPREAD_16((n) + 32), SPREAD_16((n) + 48)
+static const uint64_t spread_bits[256] = {SPREAD_64(0), SPREAD_64(64), SPREAD_64(128), SPREAD_64(192)};
+
+const uint32_t *block_occupied_rows(const struct block_format *format, const void *block, uint32_t room[MAX_BLOCK_SIDE])
+{
+    if (format->planes == 1)
+        return block;
+    uint32_t rows[MAX_BLOCK_SIDE] = {0};
+    for (int plane = 0; plane < format->planes; plane++)
+        for (int y = 0; y < MAX_BLOCK_SIDE; y++)
+            rows[y] |= ((const uint32_t *)block)[plane * MAX_BLOCK_SIDE + y];
+    for (int y = 0; !format->planes && y < format->side; y++)
+        rows[y] = gather_bits(nonzero_bytes(load_eight((const uint8_t *)block + 8 * y)));
+    return memcpy(room, rows, sizeof rows);
+}
+
+/* Eight cells of a row, from byte `at` of each plane. */
+static uint64_t unpack_eight(int planes, const uint8_t *at)
+{
+    uint64_t ages = 0;
+    for (int plane = 1; plane < planes; plane++)
+        ages |= spread_bits[at[plane * PLANE_BYTES]] << (plane - 1);
+    return spread_bits[at[0]] + (planes > 1 ? ages + nonzero_bytes(ages) : 0);
+}
+
+static inline __attribute__((always_inline)) void unpack_planes(int planes, const uint8_t *block, uint8_t *states,
+                                                                size_t stride)
+{
+    for (int y = 0; y < MAX_BLOCK_SIDE; y++)
+#pragma GCC unroll 4
+        for (int i = 0; i < 4; i++) {
+            uint64_t eight = unpack_eight(planes, block + 4 * y + i);
+            memcpy(states + y * stride + 8 * i, &eight, 8);
+        }
+}
+
+void block_unpack(const struct block_format *format, const void *block, uint8_t *states, size_t stride)
+{
+    if (format->planes == 1)
+        unpack_planes(1, block, states, stride);
+    else if (format->planes)
+        unpack_planes(format->planes, block, states, stride);
+    else
+        for (int y = 0; y < format->side; y++)
+            memcpy(states + y * stride, (const uint8_t *)block + 8 * y, 8);
+}
+
+static void pack_eight(int planes, uint8_t *at, uint64_t states)
+{
+    uint64_t given = nonzero_bytes(states), ages = states - given;
+    if (!planes) {
+        states |= load_eight(at) & ~(given * 0xFF);
+        memcpy(at, &states, 8);
+        return;
+    }
+    uint32_t kept = ~gather_bits(given);
+    at[0] = (at[0] & kept) | gather_bits(given & ~nonzero_bytes(ages));
+    for (int plane = 1; plane < planes; plane++)
+        at[plane * PLANE_BYTES] = (at[plane * PLANE_BYTES] & kept) | gather_bits(ages >> (plane - 1));
+}
+
+void block_pack(const struct block_format *format, void *block, const uint8_t *states, size_t stride)
+{
+    uint8_t *at = block;
+    for (int y = 0; y < format->side; y++)
+        for (int x = 0; x < format->side; x += 8, at += format->planes ? 1 : 8)
+            pack_eight(format->planes, at, load_eight(states + y * stride + x));
+}
+
+void block_set_run(const struct block_format *format, void *block, int x, int y, int length, int state)
+{
+    if (!format->planes)
+        memset((uint8_t *)block + y * format->side + x, state, length);
+    uint32_t *row = (uint32_t *)block + y, mask = UINT32_MAX >> (32 - length) << x;
+    int plane_bits = state == 1 ? 1 : (state - 1) << 1;
+    for (int plane = 0; plane < format->planes; plane++) {
+        uint32_t *word = &row[plane * MAX_BLOCK_SIDE];
+        *word = plane_bits >> plane & 1 ? *word | mask : *word & ~mask;
+    }
+}
+
+void block_copy_column(const struct block_format *format, void *restrict to, int to_x, const void *restrict from,
+                       int from_x)
+{
+    for (int y = 0; !format->planes && y < format->side; y++)
+        ((uint8_t *)to)[y * format->side + to_x] = ((const uint8_t *)from)[y * format->side + from_x];
+    uint32_t *to_rows = to;
+    const uint32_t *from_rows = from;
+    for (int i = 0, count = format->planes * MAX_BLOCK_SIDE; i < count; i++)
+        to_rows[i] = (to_rows[i] & ~(1U << to_x)) | (from_rows[i] >> from_x & 1) << to_x;
+}
+
+void block_copy_row(const struct block_format *format, void *to, int to_y, const void *from, int from_y)
+{
+    if (!format->planes)
+        memcpy((uint8_t *)to + to_y * format->side, (const uint8_t *)from + from_y * format->side, format->side);
+    for (int plane = 0; plane < format->planes; plane++)
+        ((uint32_t *)to)[plane * MAX_BLOCK_SIDE + to_y] = ((const uint32_t *)from)[plane * MAX_BLOCK_SIDE + from_y];
+}

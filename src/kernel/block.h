@@ -1,0 +1,85 @@
+/* Small squares of cells, and the driver that advances them: the tiles of one open universe and the leaves of the
+ * other. A block of all zero bytes is empty, and equal blocks have equal bytes. */
+#pragma once
+
+#include <stddef.h>
+
+#include "base/variant.h"
+#include "kernel/bytes.h"
+#include "kernel/circuit.h"
+
+/* Rules on bits have a plane of 32 rows for live cells, cell x at bit x, then the planes of their ages. The others
+ * have a byte a cell, and a small side, since each of their cells is costly to advance. */
+enum {
+    BIT_BLOCK_LEVEL = 5,
+    BYTE_BLOCK_LEVEL = 3,
+    MAX_BLOCK_SIDE = 1 << BIT_BLOCK_LEVEL,
+    PLANE_BYTES = MAX_BLOCK_SIDE * MAX_BLOCK_SIDE / 8,
+    MAX_BLOCK_BYTES = (1 + MAX_AGE_PLANES) * PLANE_BYTES,
+};
+
+/* Room for a block of any format. */
+struct block {
+    _Alignas(32) uint32_t words[MAX_BLOCK_BYTES / 4];
+};
+
+extern const struct block empty_block;
+
+struct block_format {
+    const struct rule *rule;
+    const struct block_kernel *kernel;
+    const struct byte_kernel *byte_kernel;
+    int level, side; /* the side is 2^level */
+    int planes;      /* 0 for a byte a cell */
+    size_t bytes;
+    struct circuit circuits[2]; /* for even and odd generations */
+};
+
+/* A bit for each column and each row that holds something. */
+struct extent {
+    uint32_t columns, rows;
+};
+
+struct block_measure {
+    struct extent extent;
+    uint32_t population;
+};
+
+/* Both steppers start at a generation of the given parity, and go at most half a side. */
+struct block_kernel {
+    /* From four blocks in row order, the block at their centre, 0 or more generations on. */
+    void (*advance_centre)(const struct block_format *format, const void *const quarters[4], int parity,
+                           int generations, void *centre);
+    /* From nine blocks in row order, the middle one. latest[i] is its state i generations before the last: latest[0]
+     * is always written, and the others only where that is later than the start. */
+    void (*advance_middle)(const struct block_format *format, const void *const around[9], int parity, int generations,
+                           void *const latest[3]);
+
+    struct block_measure (*measure)(const struct block_format *format, const void *block);
+    struct extent (*differences)(const struct block_format *format, const void *a, const void *b);
+    /* Cells in state 0 before, and in another after. */
+    uint32_t (*count_births)(const struct block_format *format, const void *before, const void *after);
+    /* The population of each square of side 2^shift, which is at most the block's, with rows `stride` apart. */
+    void (*count_squares)(const struct block_format *format, const void *block, int shift, float *counts,
+                          size_t stride);
+};
+
+DECLARE_VARIANTS(struct block_kernel, block_kernel);
+
+/* For any rule of range 1 that keeps space empty. */
+void block_format_prepare(struct block_format *format, const struct rule *rule, enum cpu_level cpu);
+
+bool block_is_empty(const struct block_format *format, const void *block);
+
+/* A bit for each cell not in state 0, in 32 rows whatever the side. They are in `room`, or in the block itself. */
+const uint32_t *block_occupied_rows(const struct block_format *format, const void *block,
+                                    uint32_t room[MAX_BLOCK_SIDE]);
+
+/* To and from a byte a cell, with rows `stride` apart. In packing, state 0 leaves what is there. */
+void block_unpack(const struct block_format *format, const void *block, uint8_t *states, size_t stride);
+void block_pack(const struct block_format *format, void *block, const uint8_t *states, size_t stride);
+
+void block_set_run(const struct block_format *format, void *block, int x, int y, int length, int state);
+
+void block_copy_column(const struct block_format *format, void *to, int to_x, const void *from, int from_x);
+void block_copy_row(const struct block_format *format, void *to, int to_y, const void *from, int from_y);

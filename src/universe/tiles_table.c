@@ -1,0 +1,196 @@
+/* Where tiles are kept and how they are found. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/memory.h"
+#include "universe/tiles.h"
+
+enum { MAX_TILES = 1 << 30 };
+
+static uint32_t *find_slot(const struct tiles *self, int64_t x, int64_t y)
+{
+    uint64_t hash = (uint64_t)x * UINT64_C(0x9E3779B97F4A7C15) + (uint64_t)y * UINT64_C(0xC2B2AE3D27D4EB4F);
+    hash = (hash ^ hash >> 32) * UINT64_C(0xD6E8FEB86659FD93);
+    size_t slot_count = 2 * self->capacity;
+    for (size_t i = (hash >> 32) * slot_count >> 32;; i = i + 1 < slot_count ? i + 1 : 0) {
+        const struct tile *tile = &self->tiles[self->slots[i]];
+        if (!self->slots[i] || (tile->x == x && tile->y == y))
+            return &self->slots[i];
+    }
+}
+
+uint32_t tiles_find(const struct tiles *self, int64_t x, int64_t y)
+{
+    return *find_slot(self, x, y);
+}
+
+static void fill_slots(struct tiles *self)
+{
+    memset(self->slots, 0, 2 * self->capacity * sizeof *self->slots);
+    for (uint32_t i = 1; i < self->count; i++)
+        *find_slot(self, self->tiles[i].x, self->tiles[i].y) = i;
+}
+
+static size_t bytes_per_tile(const struct block_format *format)
+{
+    return BLOCKS_PER_TILE * format->bytes + sizeof(struct tile) + (2 + TILE_LIST_COUNT) * sizeof(uint32_t) +
+           sizeof(struct tile_group) / TILES_PER_GROUP + 1;
+}
+
+double tiles_peak_bytes(const struct block_format *format, double count)
+{
+    return 2 * count * (double)(bytes_per_tile(format) + 2 * format->bytes);
+}
+
+/* Takes the next part of an allocation, and starts it with what `old` holds. */
+static void *carve(char **cursor, const void *old, size_t count, size_t capacity, size_t size)
+{
+    void *part = *cursor;
+    *cursor += capacity * size;
+    return old ? memcpy(part, old, count * size) : part;
+}
+
+bool tiles_copy_arrays(struct tiles *self, size_t capacity, struct lifegen_error *error)
+{
+    char *memory = allocate(capacity * bytes_per_tile(&self->format) + CACHE_LINE_BYTES, 1, error);
+    if (!memory)
+        return false;
+    self->memory = memory;
+    char *cursor = memory + -(uintptr_t)memory % CACHE_LINE_BYTES;
+    self->blocks = carve(&cursor, self->blocks, self->count, capacity, BLOCKS_PER_TILE * self->format.bytes);
+    self->tiles = carve(&cursor, self->tiles, self->count, capacity, sizeof *self->tiles);
+    self->groups = carve(&cursor, self->groups, self->capacity / TILES_PER_GROUP, capacity / TILES_PER_GROUP,
+                         sizeof *self->groups);
+    for (struct tile_list *list = self->lists; list < self->lists + TILE_LIST_COUNT; list++)
+        list->items = carve(&cursor, list->items, list->count, capacity, sizeof *list->items);
+    bool is_same_size = capacity == self->capacity;
+    self->slots = carve(&cursor, is_same_size ? self->slots : NULL, 2 * capacity, 2 * capacity, sizeof *self->slots);
+    self->capacity = capacity;
+    if (!is_same_size)
+        fill_slots(self);
+    return true;
+}
+
+static bool grow(struct tiles *self, struct lifegen_error *error)
+{
+    const struct host *host = self->base.universe.host;
+    /* The results of a step take less than the tiles do, and so does the old copy while they move. */
+    uint64_t affordable = host->max_memory_bytes / (2 * bytes_per_tile(&self->format));
+    size_t capacity = min_int64(min_int64(2 * self->capacity, MAX_TILES), affordable & -TILES_PER_GROUP);
+    if (capacity <= self->capacity)
+        return fail_outgrown_memory(host, error);
+    void *old = self->memory;
+    if (!tiles_copy_arrays(self, capacity, error))
+        return false;
+    free(old);
+    return true;
+}
+
+/* Along one axis of `size` cells, which is 0 if it is unbounded. */
+static bool wrap(const struct tiles *self, int64_t size, int64_t *position)
+{
+    int64_t count = ceiling_divide(size, self->format.side);
+    if (!size || (*position >= 0 && *position < count))
+        return true;
+    *position = *position < 0 ? count - 1 : 0;
+    return self->base.universe.grid.edge == EDGE_TORUS;
+}
+
+bool tiles_locate_neighbour(const struct tiles *self, const struct tile *tile, int direction, int64_t *x, int64_t *y)
+{
+    const struct grid *grid = &self->base.universe.grid;
+    *x = tile->x + direction % 3 - 1;
+    *y = tile->y + direction / 3 - 1;
+    return grid->edge == EDGE_OPEN || (wrap(self, grid->width, x) && wrap(self, grid->height, y));
+}
+
+static bool is_on_rim(const struct tiles *self, int64_t size, int64_t position)
+{
+    int64_t first = position * self->format.side;
+    if (!size)
+        return first < -COORDINATE_LIMIT || first >= COORDINATE_LIMIT;
+    return size % self->format.side && (!first || first + self->format.side > size);
+}
+
+static void link_neighbours(struct tiles *self, uint32_t index)
+{
+    struct tile *tile = &self->tiles[index];
+    for (int direction = 0; direction < 9; direction++) {
+        int64_t x, y;
+        uint32_t neighbour = tiles_locate_neighbour(self, tile, direction, &x, &y) ? tiles_find(self, x, y) : 0;
+        tile->around[direction] = neighbour;
+        if (neighbour)
+            self->tiles[neighbour].around[8 - direction] = index;
+    }
+}
+
+uint32_t tiles_obtain(struct tiles *self, int64_t x, int64_t y, struct lifegen_error *error)
+{
+    uint32_t index = tiles_find(self, x, y);
+    if (index)
+        return index;
+    if (self->count == self->capacity && !grow(self, error))
+        return 0;
+    const struct grid *grid = &self->base.universe.grid;
+    index = self->count++;
+    self->tiles[index] = (struct tile){
+        .x = x,
+        .y = y,
+        .is_on_rim = is_on_rim(self, grid->width, x) || is_on_rim(self, grid->height, y),
+    };
+    memset(tile_block(self, index, 0), 0, 2 * self->format.bytes);
+    *find_slot(self, x, y) = index;
+    link_neighbours(self, index);
+    return index;
+}
+
+void tiles_clear_list(struct tiles *self, enum tile_list_name name)
+{
+    struct tile_list *list = &self->lists[name];
+    for (size_t i = 0; i < list->count; i++)
+        self->tiles[list->items[i]].lists &= ~(1 << name);
+    list->count = 0;
+}
+
+static bool is_needed(const struct tiles *self, uint32_t index)
+{
+    const struct tile *tile = &self->tiles[index];
+    return tile->measures[0].population || tile->measures[1].population || tile_is_on(tile, TILES_CHANGED) ||
+           (tile_is_on(tile, TILES_UNCOUNTED) && !block_is_empty(&self->format, tile_counted_block(self, index)));
+}
+
+static void renumber(struct tiles *self, uint32_t index, const uint32_t *new_indexes)
+{
+    struct tile *tile = &self->tiles[index];
+    for (int direction = 0; direction < 9; direction++)
+        tile->around[direction] = new_indexes[tile->around[direction]];
+    for (int name = 0; name < TILE_LIST_COUNT; name++)
+        if (tile_is_on(tile, name))
+            self->lists[name].items[self->lists[name].count++] = index;
+    struct tile_group *group = &self->groups[index / TILES_PER_GROUP];
+    group->is_loose[0] = group->is_loose[1] = true;
+}
+
+void tiles_prune(struct tiles *self)
+{
+    if (self->count < 2 * self->count_after_pruning + TILES_PER_GROUP - 8)
+        return;
+    tiles_measure(self);
+    uint32_t *new_indexes = self->slots; /* which are filled afresh below */
+    uint32_t kept = 1;
+    new_indexes[0] = 0;
+    for (uint32_t i = 1; i < self->count; i++) {
+        new_indexes[i] = is_needed(self, i) ? kept++ : 0;
+        if (new_indexes[i] && new_indexes[i] != i) {
+            self->tiles[new_indexes[i]] = self->tiles[i];
+            memcpy(tile_block(self, new_indexes[i], 0), tile_block(self, i, 0), BLOCKS_PER_TILE * self->format.bytes);
+        }
+    }
+    self->count = self->count_after_pruning = kept;
+    memset(self->groups, 0, self->capacity / TILES_PER_GROUP * sizeof *self->groups);
+    for (int name = 0; name < TILE_LIST_COUNT; name++)
+        self->lists[name].count = 0;
+    for (uint32_t i = 1; i < kept; i++)
+        renumber(self, i, new_indexes);
+    fill_slots(self);
+}
