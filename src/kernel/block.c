@@ -24,6 +24,13 @@ void block_format_prepare(struct block_format *format, const struct rule *rule, 
         circuit_prepare(&format->circuits[parity], rule, parity % rule->phase_count);
 }
 
+int block_generation_work(const struct block_format *format)
+{
+    if (!format->planes)
+        return 200;
+    return (format->circuits[0].kind == CIRCUIT_MAP ? 200 : 16) + 20 * (format->planes - 1);
+}
+
 bool block_is_empty(const struct block_format *format, const void *block)
 {
     return !memcmp(block, &empty_block, format->bytes);

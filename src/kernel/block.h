@@ -69,6 +69,9 @@ DECLARE_VARIANTS(struct block_kernel, block_kernel);
 /* For any rule of range 1 that keeps space empty. */
 void block_format_prepare(struct block_format *format, const struct rule *rule, enum cpu_level cpu);
 
+/* Roughly the nanoseconds that one generation of one block takes. */
+int block_generation_work(const struct block_format *format);
+
 bool block_is_empty(const struct block_format *format, const void *block);
 
 /* A bit for each cell not in state 0, in 32 rows whatever the side. They are in `room`, or in the block itself. */

@@ -150,7 +150,7 @@ ALWAYS_INLINE void advance_bits(const struct block_format *format, struct bit_wi
         int end = min_int(window->end, WINDOW_PAIRS - cone_first(left));
         if (first < end)
             sweeps[circuit->kind](format, circuit, window->planes, first, end);
-        if (left && left < kept)
+        if (kept > 1 && left && left < kept)
             store_centre(format, window, latest[left]);
     }
     store_centre(format, window, latest[0]);

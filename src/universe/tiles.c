@@ -74,7 +74,12 @@ static struct universe *create(const struct universe *model, struct lifegen_erro
 static struct universe *duplicate(struct universe *universe, struct lifegen_error *error)
 {
     const struct tiles *self = (struct tiles *)universe;
-    return copy_tiles(self, self->capacity, error);
+    struct tiles *copy = (struct tiles *)copy_tiles(self, self->capacity, error);
+    if (copy) {
+        copy->has_census = false;
+        tiles_clear_list(copy, TILES_UNCOUNTED);
+    }
+    return (struct universe *)copy;
 }
 
 static void destroy(struct universe *universe)

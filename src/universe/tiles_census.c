@@ -42,7 +42,7 @@ static void measure_block(struct tiles *self, uint32_t index, int parity)
     has_left |= (old.top == all.top) & (new.top > old.top);
     has_left |= (old.right == all.right) & (new.right < old.right);
     has_left |= (old.bottom == all.bottom) & (new.bottom < old.bottom);
-    group->is_loose[parity] |= !rect_is_empty(old) & (has_left | is_gone);
+    group->is_loose[parity] |= (old.left != old.right) & (has_left | is_gone);
     group->bounds[parity] = rect_union(all, new);
 }
 

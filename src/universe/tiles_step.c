@@ -4,7 +4,7 @@
 #include "base/memory.h"
 #include "universe/tiles.h"
 
-enum { POLL_WORK = 1 << 22, POLL_TILES = 1 << 12 };
+enum { POLL_WORK = 1 << 22, POLL_TILES = 1 << 12, GATHER_WORK = 40 };
 
 /* Longer rounds spread the cost of gathering a tile, but wake more tiles and compute a wider halo. */
 static int longest_round(const struct tiles *self)
@@ -12,14 +12,6 @@ static int longest_round(const struct tiles *self)
     if (self->base.universe.grid.edge != EDGE_OPEN || !self->format.planes)
         return 1;
     return 8;
-}
-
-static uint64_t work_per_tile(const struct block_format *format, int generations)
-{
-    if (!format->planes)
-        return 200;
-    int per_generation = format->circuits[0].kind == CIRCUIT_MAP ? 200 : 16;
-    return 30 * format->planes + generations * (per_generation + 12 * (format->planes - 1));
 }
 
 /* After an edit, every cell counts as changed and has no past. */
@@ -194,7 +186,7 @@ static bool run_round(struct tiles *self, int generations, struct lifegen_error 
     tiles_clear_list(self, TILES_CHANGED);
     if (!advance_awake(self, generations, error))
         return false;
-    self->work += self->lists[TILES_AWAKE].count * work_per_tile(&self->format, generations);
+    self->work += self->lists[TILES_AWAKE].count * (GATHER_WORK + generations * block_generation_work(&self->format));
     tiles_clear_list(self, TILES_AWAKE);
     self->base.universe.generation += generations;
     self->is_edited = false;

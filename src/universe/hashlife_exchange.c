@@ -1,0 +1,221 @@
+/* Trees from tiles, and to and from the quadtrees of pattern files, whose leaves are smaller. */
+#include <stdlib.h>
+
+#include "base/memory.h"
+#include "universe/hashlife.h"
+#include "universe/tiles.h"
+
+/* ---- From tiles ---- */
+
+struct placed_leaf {
+    uint64_t position[2]; /* in leaves, from the root's corner */
+    node_id id;
+};
+
+/* Puts first the leaves in which this bit of one coordinate is clear, and counts them. */
+static size_t partition(struct placed_leaf *leaves, size_t count, int axis, int bit)
+{
+    size_t clear = 0;
+    for (size_t i = 0; i < count; i++) {
+        struct placed_leaf leaf = leaves[i];
+        leaves[i] = leaves[clear];
+        leaves[clear] = leaf;
+        clear += !(leaf.position[axis] >> bit & 1);
+    }
+    return clear;
+}
+
+/* A node that is 2^height leaves wide. */
+static node_id gather(struct store *store, struct placed_leaf *leaves, size_t count, int height,
+                      struct lifegen_error *error)
+{
+    if (!count || !height)
+        return count ? leaves->id : EMPTY_NODE;
+    size_t north = partition(leaves, count, 1, height - 1);
+    size_t starts[5] = {0, partition(leaves, north, 0, height - 1), north,
+                        north + partition(leaves + north, count - north, 0, height - 1), count};
+    struct quad children;
+    for (int i = 0; i < 4; i++) {
+        children.at[i] = gather(store, leaves + starts[i], starts[i + 1] - starts[i], height - 1, error);
+        if (children.at[i] == NO_NODE)
+            return NO_NODE;
+    }
+    return store_add_node(store, children, error);
+}
+
+struct tree tree_from_tiles(struct store *store, const struct tiles *tiles, bool counted, struct lifegen_error *error)
+{
+    uint64_t magnitudes = 0;
+    for (const struct tile *tile = tiles->tiles; tile < tiles->tiles + tiles->count; tile++)
+        magnitudes |= (tile->x < 0 ? ~tile->x : tile->x) | (tile->y < 0 ? ~tile->y : tile->y);
+    int height = magnitudes ? 65 - __builtin_clzll(magnitudes) : 1;
+    uint64_t half = UINT64_C(1) << (height - 1);
+
+    struct placed_leaf *leaves = allocate(tiles->count, sizeof *leaves, error);
+    size_t count = 0;
+    node_id id = leaves ? EMPTY_NODE : NO_NODE;
+    for (uint32_t i = 1; id != NO_NODE && i < tiles->count; i++) {
+        id = store_add_leaf(store, counted ? tile_counted_block(tiles, i) : tile_block(tiles, i, tiles_parity(tiles)),
+                            error);
+        if (id != EMPTY_NODE)
+            leaves[count++] = (struct placed_leaf){{half + tiles->tiles[i].x, half + tiles->tiles[i].y}, id};
+    }
+    if (id != NO_NODE)
+        id = gather(store, leaves, count, height, error);
+    free(leaves);
+    return tree_shrunk(store, (struct tree){id, store->format.level + height}, error);
+}
+
+/* ---- From a quadtree ---- */
+
+typedef uint8_t leaf_states[MAX_BLOCK_SIDE][MAX_BLOCK_SIDE];
+
+/* Paints the part of a square at (x, y) that falls in a leaf. */
+static void paint(const struct quadtree *quadtree, uint32_t index, int x, int y, int side, leaf_states states)
+{
+    const struct quadnode *node = &quadtree->nodes[index];
+    int half = index ? 1 << (node->level - 1) : 0;
+    if (!index || x >= side || y >= side || x + 2 * half <= 0 || y + 2 * half <= 0)
+        return;
+    if (node->level > quadtree->leaf_level) {
+        for (int i = 0; i < 4; i++)
+            paint(quadtree, node->children[i], x + i % 2 * half, y + i / 2 * half, side, states);
+        return;
+    }
+    bool has_bits = node->level == QUADTREE_BIT_LEAF_LEVEL;
+    for (uint64_t cells = has_bits ? node->bits : 15; cells; cells &= cells - 1) {
+        int cell = __builtin_ctzll(cells), column = x + cell % (2 * half), row = y + (cell >> node->level);
+        if (column >= 0 && column < side && row >= 0 && row < side)
+            states[row][column] = has_bits ? 1 : node->children[cell];
+    }
+}
+
+static node_id import_leaf(struct store *store, const struct quadtree *quadtree, uint32_t index, int x, int y,
+                           struct lifegen_error *error)
+{
+    leaf_states states = {{0}};
+    paint(quadtree, index, x, y, store->format.side, states);
+    struct block block = empty_block;
+    block_pack(&store->format, &block, &states[0][0], MAX_BLOCK_SIDE);
+    return store_add_leaf(store, &block, error);
+}
+
+/* `ids` remembers each node's id plus one. */
+static node_id import_node(struct store *store, const struct quadtree *quadtree, uint32_t index, node_id *ids,
+                           struct lifegen_error *error)
+{
+    if (!index || ids[index])
+        return index ? ids[index] - 1 : EMPTY_NODE;
+    const struct quadnode *node = &quadtree->nodes[index];
+    bool is_leaf = node->level == store->format.level;
+    struct quad children;
+    for (int i = 0; !is_leaf && i < 4; i++) {
+        children.at[i] = import_node(store, quadtree, node->children[i], ids, error);
+        if (children.at[i] == NO_NODE)
+            return NO_NODE;
+    }
+    node_id id = is_leaf ? import_leaf(store, quadtree, index, 0, 0, error) : store_add_node(store, children, error);
+    ids[index] = id + 1;
+    return id;
+}
+
+/* For a root that is no larger than a leaf, and so straddles four. */
+static node_id import_small_root(struct store *store, const struct quadtree *quadtree, int level,
+                                 struct lifegen_error *error)
+{
+    int side = store->format.side, corner = side - (1 << level) / 2;
+    struct quad children;
+    for (int i = 0; i < 4; i++)
+        children.at[i] = import_leaf(store, quadtree, quadtree->root, corner - i % 2 * side, corner - i / 2 * side, error);
+    return store_add_node(store, children, error);
+}
+
+struct tree tree_from_quadtree(struct store *store, const struct quadtree *quadtree, struct lifegen_error *error)
+{
+    struct tree tree = {NO_NODE, quadtree->root ? quadtree->nodes[quadtree->root].level : 0};
+    if (tree.level <= store->format.level) {
+        tree.root = quadtree->root ? import_small_root(store, quadtree, tree.level, error) : EMPTY_NODE;
+        tree.level = store->format.level + 1;
+    } else {
+        node_id *ids = allocate(quadtree->count, sizeof *ids, error);
+        tree.root = ids ? import_node(store, quadtree, quadtree->root, ids, error) : NO_NODE;
+        free(ids);
+    }
+    return tree_moved(store, tree_shrunk(store, tree, error), quadtree->centre_x, quadtree->centre_y, error);
+}
+
+/* ---- To a quadtree ---- */
+
+struct exporting {
+    const struct store *store;
+    struct quadtree *quadtree;
+    struct memo by_id;
+    struct memo by_content[BIT_BLOCK_LEVEL + 1]; /* for each level up to that of a leaf */
+    struct lifegen_error *error;
+};
+
+static bool add_unless_known(struct exporting *exporting, struct quadnode node, uint32_t *index)
+{
+    struct memo *memo = &exporting->by_content[node.level];
+    struct memo_key key, empty = {{0}};
+    memcpy(&key, node.children, sizeof key);
+    const cell_count *known = memo_find(memo, key);
+    *index = known ? *known : 0;
+    return known || !memcmp(&key, &empty, sizeof key) ||
+           (quadtree_add(exporting->quadtree, node, index, exporting->error) &&
+            memo_add(memo, key, *index, exporting->error));
+}
+
+static bool export_square(struct exporting *exporting, leaf_states states, int x, int y, int level, uint32_t *index)
+{
+    struct quadnode node = {.level = level};
+    int half = 1 << (level - 1);
+    if (level > exporting->quadtree->leaf_level) {
+        for (int i = 0; i < 4; i++)
+            if (!export_square(exporting, states, x + i % 2 * half, y + i / 2 * half, level - 1, &node.children[i]))
+                return false;
+    } else if (level == QUADTREE_BIT_LEAF_LEVEL) {
+        for (int cell = 0; cell < 64; cell++)
+            node.bits |= (uint64_t)states[y + cell / 8][x + cell % 8] << cell;
+    } else {
+        for (int cell = 0; cell < 4; cell++)
+            node.children[cell] = states[y + cell / 2][x + cell % 2];
+    }
+    return add_unless_known(exporting, node, index);
+}
+
+static bool export_node(struct exporting *exporting, node_id id, int level, uint32_t *index)
+{
+    struct memo_key key = {{id}};
+    const cell_count *known = memo_find(&exporting->by_id, key);
+    *index = known ? *known : 0;
+    if (known || id == EMPTY_NODE)
+        return true;
+    if (id & LEAF_FLAG) {
+        leaf_states states;
+        block_unpack(&exporting->store->format, leaf_of(exporting->store, id), &states[0][0], MAX_BLOCK_SIDE);
+        if (!export_square(exporting, states, 0, 0, level, index))
+            return false;
+    } else {
+        struct quadnode node = {.level = level};
+        for (int i = 0; i < 4; i++)
+            if (!export_node(exporting, node_of(exporting->store, id)->children.at[i], level - 1, &node.children[i]))
+                return false;
+        if (!quadtree_add(exporting->quadtree, node, index, exporting->error))
+            return false;
+    }
+    return memo_add(&exporting->by_id, key, *index, exporting->error);
+}
+
+bool tree_to_quadtree(struct store *store, struct tree tree, struct quadtree *quadtree, struct lifegen_error *error)
+{
+    *quadtree = (struct quadtree){
+        .leaf_level = store->format.rule->states == 2 ? QUADTREE_BIT_LEAF_LEVEL : QUADTREE_STATE_LEAF_LEVEL,
+    };
+    struct exporting exporting = {.store = store, .quadtree = quadtree, .error = error};
+    bool done = export_node(&exporting, tree.root, tree.level, &quadtree->root);
+    memo_free(&exporting.by_id);
+    for (size_t i = 0; i < COUNT_OF(exporting.by_content); i++)
+        memo_free(&exporting.by_content[i]);
+    return done;
+}

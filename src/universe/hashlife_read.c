@@ -1,0 +1,266 @@
+/* Questions about a tree. Those about all of it cost by its distinct nodes, and those about a window by the window. */
+#include <stdlib.h>
+
+#include "base/memory.h"
+#include "universe/hashlife.h"
+
+/* ---- Summaries ---- */
+
+static uint64_t least(uint64_t a, uint64_t b)
+{
+    return a < b ? a : b;
+}
+
+static uint64_t greatest(uint64_t a, uint64_t b)
+{
+    return a > b ? a : b;
+}
+
+static struct summary summarise_leaf(const struct store *store, node_id id)
+{
+    struct block_measure measure = store->format.kernel->measure(&store->format, leaf_of(store, id));
+    struct rect bounds = extent_bounds(measure.extent, 0, 0);
+    return (struct summary){measure.population, bounds.left, bounds.top, bounds.right - 1, bounds.bottom - 1, 1};
+}
+
+static bool keep_summary(struct store *store, struct node *node, const struct summary *summary,
+                         struct lifegen_error *error)
+{
+    size_t index = store->summary_count + 1;
+    if (index >= store->summary_capacity) {
+        if (!store_can_afford(store, index * sizeof *summary))
+            return store_fail_exhausted(store, error);
+        if (!reserve(&store->summaries, &store->summary_capacity, index + 1, sizeof *summary, error))
+            return false;
+    }
+    store->summaries[index] = *summary;
+    node->summary = store->summary_count = index;
+    store->work += 80;
+    return true;
+}
+
+/* For a node that is not empty. */
+static bool summarise(struct store *store, node_id id, int level, struct summary *summary, struct lifegen_error *error)
+{
+    if (id & LEAF_FLAG) {
+        *summary = summarise_leaf(store, id);
+        return true;
+    }
+    struct node *node = node_of(store, id);
+    if (node->summary) {
+        *summary = store->summaries[node->summary];
+        return true;
+    }
+    struct summary all = {.left = UINT64_MAX, .top = UINT64_MAX}, part;
+    for (int i = 0; i < 4; i++) {
+        if (node->children.at[i] == EMPTY_NODE)
+            continue;
+        if (!summarise(store, node->children.at[i], level - 1, &part, error))
+            return false;
+        uint64_t x = (uint64_t)(i % 2) << (level - 1), y = (uint64_t)(i / 2) << (level - 1);
+        all = (struct summary){all.population + part.population,      least(all.left, x + part.left),
+                               least(all.top, y + part.top),          greatest(all.last_x, x + part.last_x),
+                               greatest(all.last_y, y + part.last_y), all.leaves + part.leaves};
+    }
+    *summary = all;
+    return keep_summary(store, node, summary, error);
+}
+
+bool tree_summarise(struct store *store, struct tree tree, struct summary *summary, struct lifegen_error *error)
+{
+    *summary = (struct summary){0};
+    return tree.root == EMPTY_NODE || summarise(store, tree.root, tree.level, summary, error);
+}
+
+struct rect summary_bounds(const struct summary *summary, int level)
+{
+    uint64_t half = UINT64_C(1) << (level - 1);
+    if (!summary->population)
+        return (struct rect){0};
+    return (struct rect){summary->left - half, summary->top - half, summary->last_x + 1 - half,
+                         summary->last_y + 1 - half};
+}
+
+bool tree_check_bounds(struct store *store, struct tree tree, struct lifegen_error *error)
+{
+    if (tree.level != 64)
+        return tree.level < 64 || fail_outgrown_space(error);
+    struct summary summary;
+    if (!tree_summarise(store, tree, &summary, error))
+        return false;
+    uint64_t margin = (UINT64_C(1) << 63) - COORDINATE_LIMIT;
+    return (least(summary.left, summary.top) >= margin && greatest(summary.last_x, summary.last_y) <= ~margin) ||
+           fail_outgrown_space(error);
+}
+
+/* ---- Births ---- */
+
+static bool add_births(struct store *store, node_id before, node_id after, cell_count *births,
+                       struct lifegen_error *error)
+{
+    if (after == before || after == EMPTY_NODE)
+        return true;
+    if (after & LEAF_FLAG) {
+        *births += store->format.kernel->count_births(&store->format, leaf_of(store, before), leaf_of(store, after));
+        return true;
+    }
+    struct memo_key key = {{before, after}};
+    const cell_count *known = memo_find(&store->births, key);
+    cell_count count = known ? *known : 0;
+    for (int i = 0; !known && i < 4; i++)
+        if (!add_births(store, node_of(store, before)->children.at[i], node_of(store, after)->children.at[i],
+                        &count, error))
+            return false;
+    *births += count;
+    if (known)
+        return true;
+    store->work += 80;
+    if (store->births.count % 1024 == 1023 && !store_can_afford(store, 0))
+        return store_fail_exhausted(store, error);
+    return memo_add(&store->births, key, count, error);
+}
+
+bool tree_count_births(struct store *store, struct tree before, struct tree after, cell_count *births,
+                       struct lifegen_error *error)
+{
+    *births = 0;
+    before = tree_expanded(store, before, after.level, error);
+    after = before.root == NO_NODE ? before : tree_expanded(store, after, before.level, error);
+    return after.root != NO_NODE && add_births(store, before.root, after.root, births, error);
+}
+
+/* ---- Windows ---- */
+
+
+struct placed_node {
+    node_id id;
+    int level;
+    int64_t left, top;
+};
+
+static struct placed_node placed_root(struct tree tree)
+{
+    int64_t corner = -(UINT64_C(1) << (tree.level - 1));
+    return (struct placed_node){tree.root, tree.level, corner, corner};
+}
+
+static struct placed_node placed_child(const struct store *store, struct placed_node node, int i)
+{
+    uint64_t half = UINT64_C(1) << (node.level - 1);
+    return (struct placed_node){node_of(store, node.id)->children.at[i], node.level - 1, node.left + i % 2 * half,
+                                node.top + i / 2 * half};
+}
+
+/* The cell after it may be past 2^63. */
+static int64_t last_cell(int64_t first, int level)
+{
+    return first + (UINT64_MAX >> (64 - level));
+}
+
+static bool has_cells_in(struct placed_node node, struct rect window)
+{
+    return node.id != EMPTY_NODE && node.left < window.right && node.top < window.bottom &&
+           last_cell(node.left, node.level) >= window.left && last_cell(node.top, node.level) >= window.top;
+}
+
+static bool walk(const struct store *store, struct placed_node node, const struct rect *window,
+                 struct block_visitor visitor, struct lifegen_error *error)
+{
+    if (node.id & LEAF_FLAG)
+        return visitor.visit(visitor.context, node.left, node.top, leaf_of(store, node.id), error);
+    for (int i = 0; i < 4; i++) {
+        struct placed_node child = placed_child(store, node, i);
+        if (has_cells_in(child, *window) && !walk(store, child, window, visitor, error))
+            return false;
+    }
+    return true;
+}
+
+bool tree_walk(const struct store *store, struct tree tree, struct rect window, struct block_visitor visitor,
+               struct lifegen_error *error)
+{
+    return rect_is_empty(window) || tree.root == EMPTY_NODE || walk(store, placed_root(tree), &window, visitor, error);
+}
+
+/* ---- Populations of squares ---- */
+
+enum { LEAST_STAMP_LEVEL = 3, STAMP_BITS = 12 };
+
+/* A picture repeats itself as its tree does, so a node that has been counted once is copied from there. */
+struct counting {
+    struct store *store;
+    const struct square_counts *counts;
+    struct rect window;
+    struct stamp {
+        node_id id;
+        const float *corner;
+    } *stamps;
+    struct lifegen_error *error;
+};
+
+static float *square_at(const struct square_counts *counts, struct placed_node node)
+{
+    return &counts->populations[square_counts_index(counts, node.left >> counts->shift, node.top >> counts->shift)];
+}
+
+static bool copy_stamp(const struct counting *counting, struct placed_node node)
+{
+    const struct square_counts *counts = counting->counts;
+    struct rect window = counting->window;
+    if (node.level - counts->shift < LEAST_STAMP_LEVEL || node.left < window.left || node.top < window.top ||
+        last_cell(node.left, node.level) >= window.right || last_cell(node.top, node.level) >= window.bottom)
+        return false;
+    struct stamp *stamp = &counting->stamps[node.id * 0x9E3779B1U >> (32 - STAMP_BITS)];
+    float *corner = square_at(counts, node);
+    if (stamp->id != node.id) {
+        *stamp = (struct stamp){node.id, corner};
+        return false;
+    }
+    size_t side = (size_t)1 << (node.level - counts->shift), stride = rect_width(counts->squares);
+    for (size_t y = 0; y < side; y++)
+        for (size_t x = 0; x < side; x += 1 << LEAST_STAMP_LEVEL)
+            memcpy(corner + y * stride + x, stamp->corner + y * stride + x, sizeof(float) << LEAST_STAMP_LEVEL);
+    return true;
+}
+
+static bool count_node(const struct counting *counting, struct placed_node node)
+{
+    const struct square_counts *counts = counting->counts;
+    /* Only a quarter of the root can be smaller than a square, and it is then alone in it. */
+    if (node.level <= counts->shift) {
+        struct summary summary;
+        if (!summarise(counting->store, node.id, node.level, &summary, counting->error))
+            return false;
+        *square_at(counts, node) = summary.population >> 63 ? (float)summary.population : (float)(int64_t)summary.population;
+        return true;
+    }
+    if (copy_stamp(counting, node))
+        return true;
+    if (node.id & LEAF_FLAG) {
+        square_counts_set_block(counts, node.left, node.top, leaf_of(counting->store, node.id));
+        return true;
+    }
+    for (int i = 0; i < 4; i++) {
+        struct placed_node child = placed_child(counting->store, node, i);
+        if (has_cells_in(child, counting->window) && !count_node(counting, child))
+            return false;
+    }
+    return true;
+}
+
+bool tree_count_squares(struct store *store, struct tree tree, const struct square_counts *counts,
+                        struct lifegen_error *error)
+{
+    memset(counts->populations, 0, rect_width(counts->squares) * rect_height(counts->squares) * sizeof(float));
+    struct counting counting = {store, counts, square_counts_window(counts), NULL, error};
+    if (tree.root == EMPTY_NODE || rect_is_empty(counting.window))
+        return true;
+    counting.stamps = allocate(1 << STAMP_BITS, sizeof *counting.stamps, error);
+    bool done = counting.stamps;
+    for (int i = 0; done && i < 4; i++) {
+        struct placed_node quarter = placed_child(store, placed_root(tree), i);
+        done = !has_cells_in(quarter, counting.window) || count_node(&counting, quarter);
+    }
+    free(counting.stamps);
+    return done;
+}

@@ -1,0 +1,221 @@
+/* Nodes and leaves, the memory that they may take, and garbage collection. */
+#include <stdlib.h>
+
+#include "base/memory.h"
+#include "universe/hashlife.h"
+
+enum { FIRST_ROOMY_BYTES = 128 << 20 };
+
+struct store *store_create(const struct rule *rule, const struct host *host, struct lifegen_error *error)
+{
+    struct store *store = allocate(1, sizeof *store, error);
+    if (!store)
+        return NULL;
+    block_format_prepare(&store->format, rule, host->cpu);
+    store->host = host;
+    store->references = 1;
+    store->nodes = pool_new(sizeof(struct node), sizeof(struct quad));
+    store->leaves = pool_new(store->format.bytes, store->format.bytes);
+    store->roomy_bytes = FIRST_ROOMY_BYTES;
+    return store;
+}
+
+void store_release(struct store *store)
+{
+    if (--store->references)
+        return;
+    pool_free(&store->nodes);
+    pool_free(&store->leaves);
+    free(store->summaries);
+    memo_free(&store->births);
+    free(store);
+}
+
+static uint64_t derived_bytes(const struct store *store)
+{
+    return store->summary_capacity * sizeof *store->summaries + store->births.capacity * sizeof *store->births.entries;
+}
+
+static uint64_t allocated_bytes(const struct store *store)
+{
+    return pool_bytes(&store->nodes, store->nodes.capacity) + pool_bytes(&store->leaves, store->leaves.capacity) +
+           derived_bytes(store);
+}
+
+static uint64_t used_bytes(const struct store *store)
+{
+    const struct pool *nodes = &store->nodes, *leaves = &store->leaves;
+    return pool_bytes(nodes, nodes->capacity - nodes->spare) + pool_bytes(leaves, leaves->capacity - leaves->spare) +
+           derived_bytes(store);
+}
+
+bool store_can_afford(const struct store *store, uint64_t bytes)
+{
+    return allocated_bytes(store) + bytes <= store->host->max_memory_bytes;
+}
+
+bool store_fail_exhausted(struct store *store, struct lifegen_error *error)
+{
+    store->is_exhausted = true;
+    return fail_outgrown_memory(store->host, error);
+}
+
+static void mark(struct store *store, node_id id, bool with_results)
+{
+    if (id == NO_NODE)
+        return;
+    if (id & LEAF_FLAG) {
+        pool_mark(&store->leaves, id ^ LEAF_FLAG);
+    } else if (!pool_is_marked(&store->nodes, id)) {
+        pool_mark(&store->nodes, id);
+        struct node *node = node_of(store, id);
+        node->summary = 0;
+        if (!with_results)
+            node->full = node->partial = NO_NODE;
+        for (int i = 0; i < 4; i++)
+            mark(store, node->children.at[i], with_results);
+        mark(store, node->full, with_results);
+        mark(store, node->partial, with_results);
+    }
+}
+
+static void collect(struct store *store, bool with_results)
+{
+    if (!store->nodes.capacity || !store->leaves.capacity)
+        return;
+    pool_unmark_all(&store->nodes);
+    pool_unmark_all(&store->leaves);
+    for (const struct hashlife *universe = store->universes; universe; universe = universe->next) {
+        mark(store, universe->tree.root, with_results);
+        mark(store, universe->counted.root, with_results);
+    }
+    for (const struct held_nodes *held = store->held; held; held = held->outer)
+        for (size_t i = 0; i < COUNT_OF(held->ids); i++)
+            mark(store, held->ids[i], with_results);
+    pool_sweep(&store->nodes);
+    pool_sweep(&store->leaves);
+    free(store->summaries);
+    store->summaries = NULL;
+    store->summary_count = store->summary_capacity = 0;
+    memo_free(&store->births);
+    store->kept_bytes = used_bytes(store);
+    store->work += store->kept_bytes / 2;
+}
+
+void store_forget_results(struct store *store)
+{
+    collect(store, false);
+}
+
+static struct pool *pool_short_of_room(struct store *store)
+{
+    return store->nodes.spare < STORE_ROOM ? &store->nodes : &store->leaves;
+}
+
+/* `reserved_bytes` of the limit are left alone. */
+static bool can_grow(const struct store *store, const struct pool *pool, uint64_t reserved_bytes)
+{
+    uint32_t capacity = pool_next_capacity(pool);
+    return capacity <= POOL_MAX_ITEMS &&
+           store_can_afford(store, pool_bytes(pool, capacity) - pool_bytes(pool, pool->capacity) + reserved_bytes);
+}
+
+bool store_grow(struct store *store, struct lifegen_error *error)
+{
+    while (!store_has_room(store)) {
+        struct pool *pool = pool_short_of_room(store);
+        if (!can_grow(store, pool, 0))
+            return store_fail_exhausted(store, error);
+        if (!pool_grow(pool, error))
+            return false;
+        if (pool == &store->nodes)
+            *node_of(store, EMPTY_NODE) = (struct node){0};
+    }
+    return true;
+}
+
+/* Collecting too often would cost more than the work between collections. */
+static bool is_collection_due(const struct store *store)
+{
+    uint64_t used = used_bytes(store);
+    return used >= store->roomy_bytes && used >= 2 * store->kept_bytes;
+}
+
+bool store_grow_or_collect(struct store *store, struct lifegen_error *error)
+{
+    struct pool *pool = pool_short_of_room(store);
+    /* Garbage leaves pools no smaller, so they stop short of the limit: reading and building need memory too. */
+    if (!can_grow(store, pool, store->host->max_memory_bytes / 4)) {
+        collect(store, true);
+        if (pool->spare < pool->capacity / 2)
+            collect(store, false);
+        while (pool->spare < pool->capacity / 4) {
+            if (!can_grow(store, pool, 0))
+                return store_fail_exhausted(store, error);
+            if (!pool_grow(pool, error))
+                return false;
+        }
+    } else if (is_collection_due(store)) {
+        collect(store, true);
+        /* A step that fills the store twice is probably working out again what was thrown away. */
+        if (store->collections_in_step++)
+            store->roomy_bytes += store->roomy_bytes / 2;
+    }
+    return store_grow(store, error);
+}
+
+void store_tidy(struct store *store)
+{
+    uint64_t limit = store->host->max_memory_bytes;
+    if (is_collection_due(store))
+        collect(store, true);
+    else if (!store_can_afford(store, limit / 8 + derived_bytes(store)) &&
+             used_bytes(store) > store->kept_bytes + limit / 16)
+        collect(store, store->kept_bytes < limit / 4);
+}
+
+node_id store_intern_node(struct store *store, struct quad children)
+{
+    if (quad_is_empty(children))
+        return EMPTY_NODE;
+    return store_intern_hashed(store, &children, hash_key(&children, sizeof children));
+}
+
+static inline __attribute__((always_inline)) node_id intern_leaf(struct pool *leaves, const void *block, size_t bytes)
+{
+    uint64_t any = 0, word;
+#pragma GCC unroll 16
+    for (size_t i = 0; i < bytes; i += sizeof word)
+        any |= *(uint64_t *)memcpy(&word, (const char *)block + i, sizeof word);
+    if (!any)
+        return EMPTY_NODE;
+    uint64_t hash = hash_key(block, bytes);
+    uint32_t slot, index = pool_find(leaves, block, bytes, hash, &slot);
+    if (!index) {
+        index = pool_take(leaves, slot, hash);
+        memcpy(pool_item(leaves, index), block, bytes);
+    }
+    return index | LEAF_FLAG;
+}
+
+node_id store_intern_leaf(struct store *store, const void *block)
+{
+    if (store->format.bytes == PLANE_BYTES)
+        return intern_leaf(&store->leaves, block, PLANE_BYTES);
+    return intern_leaf(&store->leaves, block, store->format.bytes);
+}
+
+node_id store_add_node(struct store *store, struct quad children, struct lifegen_error *error)
+{
+    for (int i = 0; i < 4; i++)
+        if (children.at[i] == NO_NODE)
+            return NO_NODE;
+    store->work += 30;
+    return store_has_room(store) || store_grow(store, error) ? store_intern_node(store, children) : NO_NODE;
+}
+
+node_id store_add_leaf(struct store *store, const void *block, struct lifegen_error *error)
+{
+    store->work += 60;
+    return store_has_room(store) || store_grow(store, error) ? store_intern_leaf(store, block) : NO_NODE;
+}
