@@ -30,7 +30,8 @@ struct keyframe {
 struct camera_request {
     enum view_mode mode;
     struct rect fixed;
-    int64_t pad; /* cells around a fitted view; negative to choose */
+    int64_t pad;   /* cells around a fitted view; negative to choose */
+    double aspect; /* width over height of the pixels for cells; 0 where the picture takes the view's shape */
     const struct keyframe *keyframes;
     size_t keyframe_count;
 };
@@ -45,6 +46,10 @@ struct camera {
 /* Where the plan needs the future, it runs a clone of `start`. Memory does not grow with the frames. */
 bool camera_plan(struct camera *camera, const struct camera_request *request, struct universe *start,
                  const struct timeline *timeline, struct lifegen_error *error);
+
+/* A camera that starts at `first` and has moved by (dx, dy) after `frames` frames. */
+bool camera_glide(struct camera *camera, struct rect first, int64_t dx, int64_t dy, int64_t frames,
+                  struct lifegen_error *error);
 
 struct view camera_view(const struct camera *camera, int64_t frame);
 

@@ -1,0 +1,92 @@
+#include "analysis/cell_set.h"
+
+#include <stdlib.h>
+
+#include "base/memory.h"
+
+bool cell_set_add(struct cell_set *set, struct cell cell, struct lifegen_error *error)
+{
+    if (set->count == set->capacity && !reserve(&set->cells, &set->capacity, set->count + 1, sizeof cell, error))
+        return false;
+    set->cells[set->count++] = cell;
+    return true;
+}
+
+struct collector {
+    struct cell_set *set;
+    int64_t dx, dy;
+};
+
+static bool collect_runs(void *context, const struct run *runs, size_t count, struct lifegen_error *error)
+{
+    const struct collector *collector = context;
+    for (const struct run *run = runs; run < runs + count; run++) {
+        struct cell cell = {.x = run->x + collector->dx, .y = run->y + collector->dy, .state = run->state};
+        for (uint32_t i = 0; i < run->length; i++, cell.x++)
+            if (!cell_set_add(collector->set, cell, error))
+                return false;
+    }
+    return true;
+}
+
+bool cell_set_add_universe(struct cell_set *set, struct universe *universe, int64_t dx, int64_t dy,
+                           struct lifegen_error *error)
+{
+    struct collector collector = {set, dx, dy};
+    return universe_visit(universe, RECT_EVERYWHERE, (struct run_visitor){collect_runs, &collector}, error);
+}
+
+static int compare_cells(const void *first, const void *second)
+{
+    const struct cell *a = first, *b = second;
+    if (a->part != b->part)
+        return a->part < b->part ? -1 : 1;
+    if (a->y != b->y)
+        return a->y < b->y ? -1 : 1;
+    if (a->x != b->x)
+        return a->x < b->x ? -1 : 1;
+    return a->state - b->state;
+}
+
+void cell_set_sort(struct cell_set *set)
+{
+    if (set->count)
+        qsort(set->cells, set->count, sizeof *set->cells, compare_cells);
+}
+
+const struct cell *cell_set_find(const struct cell_set *set, struct cell cell)
+{
+    return set->count ? bsearch(&cell, set->cells, set->count, sizeof cell, compare_cells) : NULL;
+}
+
+bool cell_set_includes(const struct cell_set *whole, const struct cell_set *some)
+{
+    size_t found = 0;
+    for (size_t i = 0; i < whole->count && found < some->count; i++)
+        found += compare_cells(&whole->cells[i], &some->cells[found]) == 0;
+    return found == some->count;
+}
+
+struct universe *cell_set_to_universe(const struct cell_set *set, const struct universe *relative,
+                                      const struct grid *grid, int64_t generation, struct lifegen_error *error)
+{
+    struct universe *universe = universe_create(ENGINE_AUTO, relative->rule, grid, generation, relative->host, error);
+    struct pattern pattern = {0};
+    bool ok = universe != NULL;
+    for (size_t i = 0; ok && i < set->count; i++) {
+        struct run run = {set->cells[i].x, set->cells[i].y, 1, set->cells[i].state};
+        ok = pattern_add_runs(&pattern, &run, 1, error);
+    }
+    ok = ok && pattern_measure(&pattern, error) && universe_add_pattern(universe, &pattern, error);
+    pattern_free(&pattern);
+    if (ok)
+        return universe;
+    universe_free(universe);
+    return NULL;
+}
+
+void cell_set_free(struct cell_set *set)
+{
+    free(set->cells);
+    *set = (struct cell_set){0};
+}

@@ -1,0 +1,196 @@
+/* The pattern is looked at a few times during the span, and the square blocks that its cells touch are marked. Blocks
+ * are wide enough that nothing crosses one between two looks, so each connected group of marked blocks is a part. */
+#include "analysis/parts.h"
+
+#include <stdlib.h>
+
+#include "base/memory.h"
+
+enum { MAX_LOOKS = 16, FIRST_SLOTS = 256 };
+
+struct block {
+    int64_t x, y;
+    uint32_t parent; /* union-find */
+    uint32_t part;
+};
+
+struct marks {
+    int shift_x, shift_y;
+    struct block *blocks;
+    size_t count, capacity;
+    uint32_t *slots; /* open addressing: a block's index plus 1, or 0 */
+    size_t slot_count;
+};
+
+static uint32_t *find_slot(const struct marks *marks, int64_t x, int64_t y)
+{
+    uint64_t hash = ((uint64_t)x * 0x9e3779b97f4a7c15 + (uint64_t)y) * 0xd6e8feb86659fd93;
+    for (size_t i = hash >> 32;; i++) {
+        uint32_t *slot = &marks->slots[i & (marks->slot_count - 1)];
+        if (!*slot || (marks->blocks[*slot - 1].x == x && marks->blocks[*slot - 1].y == y))
+            return slot;
+    }
+}
+
+static bool grow_marks(struct marks *marks, struct lifegen_error *error)
+{
+    free(marks->slots);
+    marks->slot_count = marks->slot_count ? marks->slot_count * 4 : FIRST_SLOTS;
+    marks->slots = allocate(marks->slot_count, sizeof *marks->slots, error);
+    if (!marks->slots ||
+        !reserve(&marks->blocks, &marks->capacity, marks->slot_count / 2, sizeof *marks->blocks, error))
+        return false;
+    for (size_t i = 0; i < marks->count; i++)
+        *find_slot(marks, marks->blocks[i].x, marks->blocks[i].y) = (uint32_t)i + 1;
+    return true;
+}
+
+static bool mark_runs(void *context, const struct run *runs, size_t count, struct lifegen_error *error)
+{
+    struct marks *marks = context;
+    for (const struct run *run = runs; run < runs + count; run++) {
+        int64_t y = run->y >> marks->shift_y;
+        for (int64_t x = run->x >> marks->shift_x; x <= (run->x + run->length - 1) >> marks->shift_x; x++) {
+            uint32_t *slot = find_slot(marks, x, y);
+            if (*slot)
+                continue;
+            marks->blocks[marks->count] = (struct block){.x = x, .y = y, .parent = (uint32_t)marks->count};
+            *slot = (uint32_t)++marks->count;
+            if (marks->count == marks->slot_count / 2 && !grow_marks(marks, error))
+                return false;
+        }
+    }
+    return true;
+}
+
+static uint32_t find_root(struct block *blocks, uint32_t index)
+{
+    while (blocks[index].parent != index)
+        index = blocks[index].parent = blocks[blocks[index].parent].parent;
+    return index;
+}
+
+/* Numbers each block's part, and returns how many parts there are. */
+static size_t join_neighbours(struct marks *marks)
+{
+    static const int offsets[][2] = {{1, 0}, {-1, 1}, {0, 1}, {1, 1}};
+    struct block *blocks = marks->blocks;
+    for (uint32_t i = 0; i < marks->count; i++) {
+        for (size_t k = 0; k < COUNT_OF(offsets); k++) {
+            uint32_t slot = *find_slot(marks, blocks[i].x + offsets[k][0], blocks[i].y + offsets[k][1]);
+            if (slot) {
+                uint32_t root = find_root(blocks, i);
+                blocks[find_root(blocks, slot - 1)].parent = root;
+            }
+        }
+    }
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < marks->count; i++)
+        if (blocks[i].parent == i)
+            blocks[i].part = count++;
+    for (uint32_t i = 0; i < marks->count; i++)
+        blocks[i].part = blocks[find_root(blocks, i)].part;
+    return count;
+}
+
+static void sort_by_part(struct cell_set *set, const struct marks *marks)
+{
+    for (size_t i = 0; i < set->count; i++) {
+        struct cell *cell = &set->cells[i];
+        cell->part = marks->blocks[*find_slot(marks, cell->x >> marks->shift_x, cell->y >> marks->shift_y) - 1].part;
+    }
+    cell_set_sort(set);
+}
+
+/* The cells of one part, which start at *next. */
+static struct cell_set take_slice(const struct cell_set *set, size_t *next, size_t part)
+{
+    size_t first = *next;
+    while (*next < set->count && set->cells[*next].part == part)
+        ++*next;
+    return *next == first ? (struct cell_set){0}
+                          : (struct cell_set){.cells = set->cells + first, .count = *next - first};
+}
+
+static void classify(struct part *part, const struct grid *tube)
+{
+    const struct cell *before = part->before.cells, *after = part->after.cells;
+    if (part->after.count > part->before.count && cell_set_includes(&part->after, &part->before))
+        part->kind = PART_GROWS;
+    if (part->after.count != part->before.count || !before)
+        return;
+    int64_t dx = tube->width ? 0 : after->x - before->x, dy = tube->height ? 0 : after->y - before->y;
+    for (size_t i = 0; i < part->before.count; i++)
+        if (after[i].x != before[i].x + dx || after[i].y != before[i].y + dy || after[i].state != before[i].state)
+            return;
+    part->kind = PART_REPEATS;
+    part->dx = dx;
+    part->dy = dy;
+}
+
+static struct rect block_cells(const struct marks *marks, const struct block *block)
+{
+    int64_t width = INT64_C(1) << marks->shift_x, height = INT64_C(1) << marks->shift_y;
+    return (struct rect){block->x * width, block->y * height, (block->x + 1) * width, (block->y + 1) * height};
+}
+
+static bool gather_parts(struct parts *parts, struct marks *marks, const struct grid *tube, int64_t reach,
+                         struct lifegen_error *error)
+{
+    size_t count = join_neighbours(marks);
+    parts->items = allocate(count, sizeof *parts->items, error);
+    if (!parts->items)
+        return false;
+    parts->count = count;
+    for (const struct block *block = marks->blocks; block < marks->blocks + marks->count; block++) {
+        struct part *part = &parts->items[block->part];
+        part->box = rect_union(part->box, rect_padded(block_cells(marks, block), reach));
+    }
+    sort_by_part(&parts->before, marks);
+    sort_by_part(&parts->after, marks);
+    for (size_t i = 0, next_before = 0, next_after = 0; i < count; i++) {
+        parts->items[i].before = take_slice(&parts->before, &next_before, i);
+        parts->items[i].after = take_slice(&parts->after, &next_after, i);
+        classify(&parts->items[i], tube);
+    }
+    return true;
+}
+
+static int shift_to_cover(int64_t side)
+{
+    int shift = 0;
+    while (INT64_C(1) << shift < side)
+        shift++;
+    return shift;
+}
+
+bool parts_find(struct parts *parts, struct universe *universe, int64_t span, struct lifegen_error *error)
+{
+    *parts = (struct parts){0};
+    int64_t stride = ceiling_divide(span, MAX_LOOKS), reach = stride * universe->rule->range;
+    /* One block spans a tube or a strip, so its edges need no thought. */
+    struct grid tube = grid_is_bounded(&universe->grid) ? (struct grid){0} : universe->grid;
+    struct marks marks = {.shift_x = shift_to_cover(tube.width ? tube.width : 2 * reach),
+                          .shift_y = shift_to_cover(tube.height ? tube.height : 2 * reach)};
+    struct run_visitor marker = {mark_runs, &marks};
+    struct universe *runner = universe_clone(universe, error);
+    bool ok = runner && grow_marks(&marks, error) && cell_set_add_universe(&parts->before, runner, 0, 0, error) &&
+              universe_visit(runner, RECT_EVERYWHERE, marker, error);
+    for (int64_t left = span; ok && left > 0; left -= stride)
+        ok = universe_step(runner, min_int64(stride, left), error) &&
+             universe_visit(runner, RECT_EVERYWHERE, marker, error);
+    ok = ok && cell_set_add_universe(&parts->after, runner, 0, 0, error) &&
+         gather_parts(parts, &marks, &tube, reach, error);
+    universe_free(runner);
+    free(marks.blocks);
+    free(marks.slots);
+    return ok;
+}
+
+void parts_free(struct parts *parts)
+{
+    free(parts->items);
+    cell_set_free(&parts->before);
+    cell_set_free(&parts->after);
+    *parts = (struct parts){0};
+}
