@@ -201,13 +201,13 @@ static bool leap(struct search *search, struct lifegen_error *error)
     return true;
 }
 
-/* A cycle that closed just before the cap has met no snapshot yet. So run on from one more, for as long as the
- * populations leave some period possible. */
+/* A cycle that closed just before the cap has met no snapshot yet. So run on from the one at the cap, for as long as
+ * the populations leave some period possible. */
 static bool look_past_cap(struct search *search, struct lifegen_error *error)
 {
     int64_t longest = min_int64((int64_t)search->trace.count - 1, search->last_generation - search->first_comparable);
     longest = min_int64(longest, COORDINATE_LIMIT - search->last_generation);
-    if (!try_escape(search, 1, error) || !take_snapshot(search, &search->recent, error))
+    if (!try_escape(search, 1, error))
         return false;
     for (int64_t past = 0, period = 1; !search->fate->period; past++) {
         int64_t known = min_int64(past + 1, AGREEMENT);
@@ -269,7 +269,7 @@ static bool find_cycle_start(struct search *search, struct lifegen_error *error)
     return ok;
 }
 
-/* Leaves the fate alone unless the cycle closes within the cap. */
+/* A cycle that does not close within the cap is forgotten. */
 static bool conclude(struct search *search, struct fate *result, struct lifegen_error *error)
 {
     struct fate *fate = search->fate;
@@ -279,6 +279,7 @@ static bool conclude(struct search *search, struct fate *result, struct lifegen_
         fate->period = 1;
     if (fate->settled_at + (fate->kind == FATE_DIES ? 0 : fate->period) > search->last_generation) {
         escape_free(search->escape);
+        *fate = (struct fate){0};
         return true;
     }
     if (fate->kind == FATE_SETTLES && fate->settled_at == search->start->generation && !search->escape->proved)
@@ -294,15 +295,24 @@ static bool run_search(struct search *search, struct fate *result, struct lifege
     if (!advance(search, 0, error))
         return false;
     search->first_population = search->now.population;
-    if (!watch(search, search->last_generation, error) || !leap(search, error))
-        return false;
-    int64_t generation = search->now.universe->generation;
-    *result = (struct fate){.followed_to = generation, .final_population = search->now.population};
-    if (!search->fate->period) {
-        result->peak_population = trace_peak(&search->trace, generation);
-        if (generation == search->last_generation && !look_past_cap(search, error))
+    for (;;) {
+        if (!watch(search, search->last_generation, error) || !leap(search, error))
             return false;
+        if (!search->fate->period)
+            break;
+        if (!conclude(search, result, error))
+            return false;
+        if (search->fate->period)
+            return true;
     }
+    int64_t generation = search->now.universe->generation;
+    *result = (struct fate){.followed_to = generation,
+                            .final_population = search->now.population,
+                            .peak_population = trace_peak(&search->trace, generation)};
+    if (!take_snapshot(search, &search->recent, error))
+        return false;
+    if (generation == search->last_generation && !look_past_cap(search, error))
+        return false;
     return !search->fate->period || conclude(search, result, error);
 }
 
@@ -313,8 +323,8 @@ static int64_t first_comparable(const struct universe *start)
     return start->generation + (fills_rows ? start->grid.height - 1 : 0);
 }
 
-bool fate_explain(struct universe *start, int64_t cap, struct fate *fate, struct escape *escape,
-                  struct lifegen_error *error)
+static bool find(struct universe *start, int64_t cap, struct fate *fate, struct escape *escape,
+                 struct universe **reached, struct lifegen_error *error)
 {
     *escape = (struct escape){0};
     struct search search = {
@@ -330,18 +340,35 @@ bool fate_explain(struct universe *start, int64_t cap, struct fate *fate, struct
         .escape = escape,
     };
     bool ok = search.now.universe && run_search(&search, fate, error);
+    if (ok && reached) {
+        struct snapshot *ending = fate->kind == FATE_UNSETTLED ? &search.recent : &search.now;
+        *reached = ending->universe;
+        ending->universe = NULL;
+    }
     universe_free(search.now.universe);
     drop_snapshots(&search);
     trace_free(&search.trace);
     return ok;
 }
 
-bool fate_find(struct universe *start, int64_t cap, struct fate *fate, struct lifegen_error *error)
+bool fate_explain(struct universe *start, int64_t cap, struct fate *fate, struct escape *escape,
+                  struct lifegen_error *error)
+{
+    return find(start, cap, fate, escape, NULL, error);
+}
+
+bool fate_find_ending(struct universe *start, int64_t cap, struct fate *fate, struct universe **reached,
+                      struct lifegen_error *error)
 {
     struct escape escape;
-    bool ok = fate_explain(start, cap, fate, &escape, error);
+    bool ok = find(start, cap, fate, &escape, reached, error);
     escape_free(&escape);
     return ok;
+}
+
+bool fate_find(struct universe *start, int64_t cap, struct fate *fate, struct lifegen_error *error)
+{
+    return fate_find_ending(start, cap, fate, NULL, error);
 }
 
 const char *fate_kind_name(enum fate_kind kind)

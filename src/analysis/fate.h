@@ -30,6 +30,10 @@ struct fate {
 /* Runs clones of `start` for about `cap` generations at most, and finds any cycle that closes within the cap. */
 bool fate_find(struct universe *start, int64_t cap, struct fate *fate, struct lifegen_error *error);
 
+/* The same, and hands over a clone: at followed_to if it is unsettled, else at some generation from settled_at on. */
+bool fate_find_ending(struct universe *start, int64_t cap, struct fate *fate, struct universe **reached,
+                      struct lifegen_error *error);
+
 /* The same, with the proof where ships escape. Free that even after a failure. */
 bool fate_explain(struct universe *start, int64_t cap, struct fate *fate, struct escape *escape,
                   struct lifegen_error *error);
