@@ -22,6 +22,8 @@
     X(ANNEAL, COUNTS(4, 6, 7, 8), COUNTS(3, 5, 6, 7, 8)) \
     X(CORAL, COUNTS(3), COUNTS(4, 5, 6, 7, 8)) \
     X(STAR_WARS, COUNTS(2), COUNTS(3, 4, 5)) \
+    X(WITHOUT_DEATH, COUNTS(3), 0x1FF) \
+    X(THIRTY_FOUR, COUNTS(3, 4), COUNTS(3, 4)) \
     X(MOORE, 0, 0) \
     X(VON_NEUMANN, 0, 0) \
     X(HEXAGONAL, 0, 0) \

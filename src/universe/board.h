@@ -52,4 +52,14 @@ bool board_visit(struct universe *universe, struct rect window, struct run_visit
                  struct lifegen_error *error);
 bool board_identical(struct universe *a, struct universe *b, bool *identical, struct lifegen_error *error);
 
+/* The same for a board that covers `frame` of some larger grid, in that grid's coordinates. */
+void board_read_at(struct board *board, struct rect frame, struct rect window, uint8_t *states, size_t stride);
+bool board_read_blocks_at(struct board *board, struct rect frame, struct rect blocks, int shift, float *populations,
+                          struct lifegen_error *error);
+bool board_visit_at(struct board *board, struct rect frame, struct rect window, struct run_visitor visitor,
+                    struct lifegen_error *error);
+
+/* Makes `seen`, empty. */
+bool board_start_census(struct board *board, struct lifegen_error *error);
+
 void stepper_free(struct stepper *stepper);

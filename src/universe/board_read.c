@@ -23,13 +23,18 @@ bool board_bounds(struct universe *universe, struct rect *bounds, struct lifegen
     return true;
 }
 
+bool board_start_census(struct board *board, struct lifegen_error *error)
+{
+    /* The extra row lets a window be read from the last one. */
+    board->seen = allocate(board->planes.rows + 1, whole_vectors(board->planes.width), error);
+    return board->seen != NULL;
+}
+
 bool board_census(struct universe *universe, struct census *census, struct lifegen_error *error)
 {
     struct board *board = as_board(universe);
     bool is_first = !board->seen;
-    if (is_first)
-        board->seen = allocate(board->planes.rows, whole_vectors(board->planes.width), error);
-    if (!board->seen)
+    if (is_first && !board_start_census(board, error))
         return false;
     struct survey survey = board->kernel->survey(&board->planes, board->columns, board->seen);
     *census = (struct census){.generation = universe->generation,
@@ -49,61 +54,79 @@ bool board_identical(struct universe *a, struct universe *b, bool *identical, st
     return true;
 }
 
-bool board_read(struct universe *universe, struct rect window, uint8_t *states, size_t stride,
-                struct lifegen_error *error)
+void board_read_at(struct board *board, struct rect frame, struct rect window, uint8_t *states, size_t stride)
 {
-    (void)error;
-    struct board *board = as_board(universe);
-    struct rect inside = rect_intersection(window, grid_area(&universe->grid));
+    struct rect inside = rect_intersection(window, frame);
     if (!rect_equal(inside, window))
         for (uint64_t y = 0; y < rect_height(window); y++)
             memset(states + y * stride, 0, rect_width(window));
     if (!rect_is_empty(inside))
-        board->kernel->read(&board->planes, inside, states + (inside.top - window.top) * stride + inside.left - window.left,
-                            stride);
+        board->kernel->read(&board->planes, rect_moved(inside, -frame.left, -frame.top),
+                            states + (inside.top - window.top) * stride + (inside.left - window.left), stride);
+}
+
+bool board_read(struct universe *universe, struct rect window, uint8_t *states, size_t stride,
+                struct lifegen_error *error)
+{
+    (void)error;
+    board_read_at(as_board(universe), grid_area(&universe->grid), window, states, stride);
     return true;
 }
 
-/* Adds a strip's cells to the total of each block that it crosses. */
-static void count_strip(struct board *board, struct rect strip, int shift, uint64_t *totals)
+/* Where a block starts, as a distance into the frame that is at most `size`. */
+static int64_t block_start(int64_t block, int shift, int64_t frame_start, int64_t size)
 {
-    board->kernel->count_columns(&board->planes, strip, board->columns);
-    const uint8_t *counts = board->columns;
-    for (int64_t x = strip.left; x < strip.right; totals++) {
-        uint64_t total = 0;
-        for (int64_t end = min_int64(((x >> shift) + 1) << shift, strip.right); x < end; x++)
-            total += *counts++;
-        *totals += total;
+    wide_int start = block * ((wide_int)1 << shift) - frame_start;
+    return start < 0 ? 0 : start > size ? size : (int64_t)start;
+}
+
+/* Adds each column's count to its block's total. The first block may be cut short. */
+static void add_to_blocks(const uint8_t *counts, int width, int first_width, int side, int64_t *totals)
+{
+    for (int x = 0, end = first_width; x < width; end = min_int(end + side, width), totals++) {
+        int64_t total = *totals;
+        for (; x < end; x++)
+            total += counts[x];
+        *totals = total;
     }
 }
 
-bool board_read_blocks(struct universe *universe, struct rect blocks, int shift, float *populations,
-                       struct lifegen_error *error)
+bool board_read_blocks_at(struct board *board, struct rect frame, struct rect blocks, int shift, float *populations,
+                          struct lifegen_error *error)
 {
-    struct board *board = as_board(universe);
     memset(populations, 0, rect_width(blocks) * rect_height(blocks) * sizeof *populations);
-    shift = min_int(shift, __builtin_ctz(BOARD_MAX_SIDE));
-    int64_t side = INT64_C(1) << shift, width = board->planes.width, height = board->planes.height;
-    struct rect inside =
-        rect_intersection(blocks, (struct rect){0, 0, ceiling_divide(width, side), ceiling_divide(height, side)});
-    uint64_t *totals = allocate(rect_width(inside), sizeof *totals, error);
+    shift = min_int(shift, 63);
+    struct rect inside = rect_intersection(blocks, (struct rect){frame.left >> shift, frame.top >> shift,
+                                                                 ((frame.right - 1) >> shift) + 1,
+                                                                 ((frame.bottom - 1) >> shift) + 1});
+    int64_t *totals = allocate(rect_width(inside), sizeof *totals, error);
     if (!totals)
         return false;
+    int width = board->planes.width, height = board->planes.height;
+    struct rect strip = {.left = block_start(inside.left, shift, frame.left, width),
+                         .right = block_start(inside.right, shift, frame.left, width)};
+    int first_width = (int)(block_start(inside.left + 1, shift, frame.left, width) - strip.left);
     for (int64_t y = inside.top; y < inside.bottom; y++) {
-        struct rect cells = {inside.left * side, y * side, min_int64(inside.right * side, width),
-                             min_int64((y + 1) * side, height)};
-        for (struct rect strip = cells; strip.top < cells.bottom; strip.top = strip.bottom) {
-            strip.bottom = min_int64(strip.top + UINT8_MAX, cells.bottom);
-            count_strip(board, strip, shift, totals);
+        int64_t bottom = block_start(y + 1, shift, frame.top, height);
+        for (strip.top = block_start(y, shift, frame.top, height); strip.top < bottom; strip.top = strip.bottom) {
+            strip.bottom = min_int64(strip.top + UINT8_MAX, bottom);
+            board->kernel->count_columns(&board->planes, strip, board->columns);
+            add_to_blocks(board->columns, (int)rect_width(strip), first_width, 1 << min_int(shift, 30), totals);
         }
         float *row = populations + (y - blocks.top) * rect_width(blocks) + (inside.left - blocks.left);
         for (uint64_t x = 0; x < rect_width(inside); x++) {
-            row[x] = (float)(int64_t)totals[x];
+            row[x] = (float)totals[x];
             totals[x] = 0;
         }
     }
     free(totals);
     return true;
+}
+
+bool board_read_blocks(struct universe *universe, struct rect blocks, int shift, float *populations,
+                       struct lifegen_error *error)
+{
+    return board_read_blocks_at(as_board(universe), grid_area(&universe->grid), blocks, shift, populations, error);
 }
 
 /* The index of the first byte from `x` that is not `state`. One must come. */
@@ -118,16 +141,15 @@ static int end_of_run(const uint8_t *states, int x, uint8_t state)
     }
 }
 
-bool board_visit(struct universe *universe, struct rect window, struct run_visitor visitor, struct lifegen_error *error)
+bool board_visit_at(struct board *board, struct rect frame, struct rect window, struct run_visitor visitor, struct lifegen_error *error)
 {
-    struct board *board = as_board(universe);
-    window = rect_intersection(window, grid_area(&universe->grid));
+    window = rect_intersection(window, frame);
     int width = (int)rect_width(window);
     uint8_t *states = board->columns;
     struct run runs[BATCH_RUNS];
     size_t count = 0;
     for (int64_t y = window.top; y < window.bottom; y++) {
-        board->kernel->read(&board->planes, (struct rect){window.left, y, window.right, y + 1}, states, 0);
+        board_read_at(board, frame, (struct rect){window.left, y, window.right, y + 1}, states, 0);
         states[width] = states[width - 1] + 1;
         for (int x = 0, end; x < width; x = end) {
             end = end_of_run(states, x, states[x]);
@@ -141,4 +163,9 @@ bool board_visit(struct universe *universe, struct rect window, struct run_visit
         }
     }
     return !count || visitor.visit(visitor.context, runs, count, error);
+}
+
+bool board_visit(struct universe *universe, struct rect window, struct run_visitor visitor, struct lifegen_error *error)
+{
+    return board_visit_at(as_board(universe), grid_area(&universe->grid), window, visitor, error);
 }

@@ -28,6 +28,8 @@ struct engine_type {
                   struct lifegen_error *error);
 
     /* Shortcuts, which may be NULL: universe.c then does the same through the functions above. */
+    /* Cells are about to be added all over this area. */
+    bool (*expect)(struct universe *universe, struct rect area, struct lifegen_error *error);
     bool (*add_tree)(struct universe *universe, const struct quadtree *tree, struct lifegen_error *error);
     bool (*export_tree)(struct universe *universe, struct quadtree *tree, struct lifegen_error *error);
     /* Every cell, with no shift, for two universes of this engine. */
@@ -40,3 +42,7 @@ extern const struct engine_type growing_engine;   /* a board that follows its pa
 extern const struct engine_type tiles_engine;
 extern const struct engine_type hashlife_engine;
 extern const struct engine_type adaptive_engine; /* tiles or HashLife, whichever is faster at the time */
+
+/* universe_equal without the engine's shortcut. */
+bool universe_compare_cells(struct universe *a, struct universe *b, struct rect window, int64_t dx, int64_t dy,
+                            bool *equal, struct lifegen_error *error);
