@@ -4,6 +4,8 @@
 
 #include "base/number.h"
 
+const struct timeline timeline_of_one_frame = {.frames = 1, .first_step = 1, .last_step = 1};
+
 static int64_t growing_step(const struct timeline *timeline, int64_t frame)
 {
     if (frame == 1)

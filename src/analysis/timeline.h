@@ -16,5 +16,7 @@ struct timeline {
     int64_t first_step, last_step;
 };
 
+extern const struct timeline timeline_of_one_frame;
+
 /* Generations between frame - 1 and `frame`: 0 for the first frame, and for a repeated one. */
 int64_t timeline_step_before(const struct timeline *timeline, int64_t frame);

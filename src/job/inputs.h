@@ -7,6 +7,10 @@
 bool inputs_append_hashes(struct buffer *buffer, const struct settings *settings, const struct start *start,
                           struct lifegen_error *error);
 
+/* The same, without the start's patterns that are marked. */
+bool inputs_append_some_hashes(struct buffer *buffer, const struct settings *settings, const struct start *start,
+                               const bool *is_left_out, struct lifegen_error *error);
+
 /* Refuses an output that would replace one of them, under any name. */
 bool inputs_check_spared(const struct settings *settings, const struct start *start, const struct sink_type *type,
                          const char *path, struct lifegen_error *error);

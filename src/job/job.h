@@ -15,12 +15,13 @@ struct plan {
     bool has_fate; /* under --until and --loop */
     struct fate fate;
     struct loop loop;     /* zeroed without --loop */
-    struct camera camera; /* zeroed unless pixels are needed */
+    struct camera camera; /* zeroed unless there are frames to paint */
 };
 
 struct job_output {
     const struct sink_type *type;
     const char *path;
+    bool uses_format;    /* its type is --format's, not its extension's */
     uint64_t size_bytes; /* once recorded */
 };
 
@@ -45,7 +46,7 @@ struct job {
     struct universe *universe;
     struct plan plan;
     struct look look;
-    char seed_text[16];
+    char seed_text[16], loop_title[48];
     struct job_stage stage;
 };
 
@@ -53,7 +54,10 @@ struct job {
 bool job_open(struct job *job, const struct settings *settings, const struct start *start, const struct host *host,
               unsigned needs, struct lifegen_error *error);
 
-/* Says whether the outputs' folders exist and the formats can hold the run, as far as is known before planning. */
+/* Says whether the formats can hold the run, as far as is known before planning. */
+bool job_check_formats(const struct job *job, struct lifegen_error *error);
+
+/* The same, and whether each output has a place of its own that can be written. */
 bool job_check_outputs(const struct job *job, struct lifegen_error *error);
 
 bool job_plan(struct job *job, struct lifegen_error *error);

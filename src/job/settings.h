@@ -75,6 +75,8 @@ enum option_id {
 
 enum { MAX_TEXTS = 64, MAX_PLACEMENTS = 512, MAX_KEYFRAMES = 256, MAX_FRAMES = 100000000, MAX_SECONDS = 86400 };
 
+enum { CPU_AUTO = -1 };
+
 enum terminal_style { STYLE_BLOCKS, STYLE_EMOJI, STYLE_ASCII };
 
 struct extent {
@@ -175,7 +177,7 @@ struct settings {
 
     int64_t threads, max_memory_bytes;
     int engine; /* enum engine */
-    int cpu;    /* enum cpu_level */
+    int cpu;    /* enum cpu_level, or CPU_AUTO */
 };
 
 /* The defaults, with nothing given. */
@@ -195,3 +197,6 @@ void settings_append_command(struct buffer *buffer, const struct settings *setti
 
 /* The default host, changed by --threads, --cpu and --max-memory. */
 struct host settings_host(const struct settings *settings);
+
+/* The picture's options, with the default title. */
+struct look settings_look(const struct settings *settings);

@@ -1,0 +1,141 @@
+/* lifegen info: what a pattern is, or how a saved file was made. */
+#include <inttypes.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#include "base/text.h"
+#include "cli/commands.h"
+#include "cli/report.h"
+#include "cli/watch.h"
+#include "job/options.h"
+
+struct facts {
+    const char *name, *rule;
+    struct rect bounds;
+    cell_count population;
+    struct fate fate;
+    int64_t last_generation;
+};
+
+static json_t *json_if(bool is_known, int64_t value)
+{
+    return is_known ? json_integer(value) : json_null();
+}
+
+static bool print_facts_as_json(const struct facts *facts, struct lifegen_error *error)
+{
+    const struct fate *fate = &facts->fate;
+    bool is_known = fate->kind != FATE_UNSETTLED;
+    bool repeats = is_known && fate->kind != FATE_DIES;
+    json_t *final_population = is_known ? report_json_count(fate->final_population) : json_null();
+    // clang-format off
+    return report_json(json_pack("{so so so so so ss so so so so so}",
+        "name", report_json_text(facts->name),
+        "rule", report_json_text(facts->rule),
+        "width", report_json_count(rect_width(facts->bounds)),
+        "height", report_json_count(rect_height(facts->bounds)),
+        "population", report_json_count(facts->population),
+        "kind", fate_kind_name(fate->kind),
+        "period", json_if(repeats, fate->period),
+        "dx", json_if(repeats, fate->dx),
+        "dy", json_if(repeats, fate->dy),
+        "settled_at", json_if(is_known, fate->settled_at),
+        "final_population", final_population), error);
+    // clang-format on
+}
+
+static void print_fate(const struct facts *facts)
+{
+    const struct fate *fate = &facts->fate;
+    printf("kind:       %s", fate->kind == FATE_STILL ? "still life" : fate_kind_name(fate->kind));
+    if (fate->kind == FATE_UNSETTLED)
+        printf(" by generation %" PRId64 "; --generations looks further", facts->last_generation);
+    else if (fate->kind == FATE_DIES || fate->kind == FATE_SETTLES)
+        printf(" at generation %" PRId64, fate->settled_at);
+    if (fate->kind == FATE_SETTLES)
+        printf(" with %s cells", count_to_text(fate->final_population).digits);
+    putchar('\n');
+    if (fate->kind == FATE_UNSETTLED || fate->kind == FATE_DIES)
+        return;
+    printf("period:     %" PRId64 "\n", fate->period);
+    if (fate->dx || fate->dy)
+        printf("moves:      %" PRId64 ",%" PRId64 " each period\n", fate->dx, fate->dy);
+}
+
+static void print_facts(const struct facts *facts)
+{
+    char name[256];
+    snprintf(name, sizeof name, "%s", facts->name);
+    text_make_printable(name);
+    printf("name:       %s\nrule:       %s\n", name, facts->rule);
+    printf("size:       %" PRIu64 "x%" PRIu64 "\n", rect_width(facts->bounds), rect_height(facts->bounds));
+    printf("population: %s\n", count_to_text(facts->population).digits);
+    print_fate(facts);
+}
+
+static bool find_facts(struct watch *watch, struct facts *facts, struct lifegen_error *error)
+{
+    struct job *job = &watch->job;
+    const struct settings *settings = job->settings;
+    int64_t cap = settings->given[OPTION_GENERATIONS] ? settings->generations : DEFAULT_CAP;
+    cap = min_int64(cap, COORDINATE_LIMIT - watch->start.generation);
+    job->universe = start_universe(&watch->start, (enum engine)settings->engine, &watch->host, error);
+    job->stage = (struct job_stage){"settling", watch->start.generation, cap, 0, 0};
+    facts->name = watch->start.name;
+    facts->last_generation = watch->start.generation + cap;
+    return job->universe && universe_bounds(job->universe, &facts->bounds, error) &&
+           universe_population(job->universe, &facts->population, error) &&
+           fate_find(job->universe, cap, &facts->fate, error);
+}
+
+static bool describe_pattern(const struct settings *settings, struct lifegen_error *error)
+{
+    struct watch watch;
+    struct facts facts = {0};
+    struct buffer rule = {0};
+    bool is_done = watch_begin(&watch, settings, 0, error) && find_facts(&watch, &facts, error);
+    progress_erase(&watch.progress);
+    if (is_done) {
+        buffer_append_text(&rule, watch.start.rule->text);
+        grid_append_suffix(&rule, &watch.start.grid);
+        facts.rule = buffer_text(&rule, error);
+        is_done = facts.rule && (!settings->given[OPTION_JSON] || print_facts_as_json(&facts, error));
+    }
+    if (is_done && !settings->given[OPTION_JSON])
+        print_facts(&facts);
+    buffer_free(&rule);
+    watch_end(&watch);
+    return is_done;
+}
+
+static bool describe_media(const struct provenance *provenance, bool as_json, struct lifegen_error *error)
+{
+    if (as_json)
+        return report_json(json_pack("{so so}", "command", report_json_text(provenance->command), "inputs",
+                                     report_json_text(provenance->inputs)),
+                           error);
+    puts(provenance->command);
+    if (provenance->inputs)
+        printf("# inputs: %s\n", provenance->inputs);
+    return true;
+}
+
+/* A PNG can be a pattern too. An option that shapes a start says that it is meant as one. */
+static bool may_be_media(const struct settings *settings)
+{
+    for (enum option_id id = OPTION_PATTERN + 1; id < OPTION_TOTAL; id++)
+        if (settings->given[id] && option_specs[id].group != GROUP_PROGRAM)
+            return false;
+    struct stat status;
+    return settings->pattern && stat(settings->pattern, &status) == 0 && S_ISREG(status.st_mode);
+}
+
+bool info_command(const struct settings *settings, struct lifegen_error *error)
+{
+    struct provenance provenance = {0};
+    bool is_done = (!may_be_media(settings) || sink_read_provenance(settings->pattern, &provenance, error)) &&
+                   (provenance.command ? describe_media(&provenance, settings->given[OPTION_JSON], error)
+                                       : describe_pattern(settings, error));
+    provenance_free(&provenance);
+    return is_done;
+}

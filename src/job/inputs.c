@@ -1,0 +1,80 @@
+#include "job/inputs.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <zlib.h>
+
+#include "base/text.h"
+
+static void append_hash(struct buffer *buffer, size_t first_offset, const char *path, uint32_t crc)
+{
+    buffer_append_text(buffer, buffer->size > first_offset ? ", " : "");
+    text_append_shell_word(buffer, text_base_name(path));
+    buffer_printf(buffer, " crc32:%08" PRIx32, crc);
+}
+
+static bool hash_font(const char *path, uint32_t *crc, struct lifegen_error *error)
+{
+    struct stat status;
+    if (stat(path, &status) == 0 && !S_ISREG(status.st_mode))
+        return fail_input(error, "cannot read the font %s: it is not a file", path);
+    FILE *file = fopen(path, "rbe");
+    unsigned char block[1 << 14];
+    *crc = 0;
+    for (size_t size; file && (size = fread(block, 1, sizeof block, file));)
+        *crc = (uint32_t)crc32_z(*crc, block, size);
+    bool is_read = (file && !ferror(file)) || fail_input(error, "cannot read the font %s: %s", path, strerror(errno));
+    if (file)
+        fclose(file);
+    return is_read;
+}
+
+/* Standard input counts as a file. */
+static const char *file_of(const struct settings *settings, const struct start *start, size_t index)
+{
+    if (start->patterns[index].file)
+        return start->patterns[index].file;
+    return index == 0 && settings->pattern && strcmp(settings->pattern, "-") == 0 ? "/dev/stdin" : NULL;
+}
+
+bool inputs_append_some_hashes(struct buffer *buffer, const struct settings *settings, const struct start *start,
+                               const bool *is_left_out, struct lifegen_error *error)
+{
+    size_t first_offset = buffer->size;
+    for (size_t i = 0; i < start->pattern_count; i++)
+        if (file_of(settings, start, i) && !(is_left_out && is_left_out[i]))
+            append_hash(buffer, first_offset, file_of(settings, start, i), start->patterns[i].source_crc);
+    if (start->rule->file)
+        append_hash(buffer, first_offset, start->rule->file, start->rule->file_crc);
+    if (settings->font_file) {
+        uint32_t crc;
+        if (!hash_font(settings->font_file, &crc, error))
+            return false;
+        append_hash(buffer, first_offset, settings->font_file, crc);
+    }
+    return buffer_check(buffer, error);
+}
+
+bool inputs_append_hashes(struct buffer *buffer, const struct settings *settings, const struct start *start,
+                          struct lifegen_error *error)
+{
+    return inputs_append_some_hashes(buffer, settings, start, NULL, error);
+}
+
+static bool check_spared(const char *input, const struct sink_type *type, const char *path, struct lifegen_error *error)
+{
+    struct stat status;
+    return !input || stat(input, &status) != 0 || !S_ISREG(status.st_mode) || !sink_would_write(type, path, input) ||
+           fail_input(error, "saving to %s would replace the input %s; choose another name", path, input);
+}
+
+bool inputs_check_spared(const struct settings *settings, const struct start *start, const struct sink_type *type,
+                         const char *path, struct lifegen_error *error)
+{
+    for (size_t i = 0; i < start->pattern_count; i++)
+        if (!check_spared(file_of(settings, start, i), type, path, error))
+            return false;
+    return check_spared(start->rule->file, type, path, error) && check_spared(settings->font_file, type, path, error);
+}
