@@ -14,6 +14,8 @@ void block_format_prepare(struct block_format *format, const struct rule *rule, 
     *format = (struct block_format){
         .rule = rule,
         .kernel = PICK_VARIANT(block_kernel, cpu),
+        .tile_kernel = PICK_VARIANT(tile_kernel, cpu),
+        .leaf_kernel = PICK_VARIANT(leaf_kernel, cpu),
         .byte_kernel = PICK_VARIANT(byte_kernel, cpu),
         .level = level,
         .side = 1 << level,

@@ -1,4 +1,4 @@
-/* Small squares of cells, and the driver that advances them: the tiles of one open universe and the leaves of the
+/* Small squares of cells, and the drivers that advance them: the tiles of one open universe and the leaves of the
  * other. A block of all zero bytes is empty, and equal blocks have equal bytes. */
 #pragma once
 
@@ -28,6 +28,8 @@ extern const struct block empty_block;
 struct block_format {
     const struct rule *rule;
     const struct block_kernel *kernel;
+    const struct tile_kernel *tile_kernel;
+    const struct leaf_kernel *leaf_kernel;
     const struct byte_kernel *byte_kernel;
     int level, side; /* the side is 2^level */
     int planes;      /* 0 for a byte a cell */
@@ -45,16 +47,21 @@ struct block_measure {
     uint32_t population;
 };
 
-/* Both steppers start at a generation of the given parity, and go at most half a side. */
-struct block_kernel {
-    /* From four blocks in row order, the block at their centre, 0 or more generations on. */
-    void (*advance_centre)(const struct block_format *format, const void *const quarters[4], int parity,
-                           int generations, void *centre);
-    /* From nine blocks in row order, the middle one. latest[i] is its state i generations before the last: latest[0]
-     * is always written, and the others only where that is later than the start. */
-    void (*advance_middle)(const struct block_format *format, const void *const around[9], int parity, int generations,
-                           void *const latest[3]);
+/* From nine blocks in row order, at a generation of this parity, the middle one's next state. The blocks are aligned
+ * as a struct block is. */
+typedef void tile_stepper(const struct block_format *format, const void *const around[9], int parity, void *next);
 
+struct tile_kernel {
+    tile_stepper *(*stepper)(const struct block_format *format, int parity);
+};
+
+struct leaf_kernel {
+    /* From four blocks in row order, the block at their centre, from 0 to half a side of generations on. */
+    void (*advance)(const struct block_format *format, const void *const quarters[4], int parity, int generations,
+                    void *centre);
+};
+
+struct block_kernel {
     struct block_measure (*measure)(const struct block_format *format, const void *block);
     struct extent (*differences)(const struct block_format *format, const void *a, const void *b);
     /* Cells in state 0 before, and in another after. */
@@ -64,6 +71,8 @@ struct block_kernel {
                           size_t stride);
 };
 
+DECLARE_VARIANTS(struct tile_kernel, tile_kernel);
+DECLARE_VARIANTS(struct leaf_kernel, leaf_kernel);
 DECLARE_VARIANTS(struct block_kernel, block_kernel);
 
 /* For any rule of range 1 that keeps space empty. */

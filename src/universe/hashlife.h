@@ -18,6 +18,7 @@ typedef uint32_t node_id;
 
 #define EMPTY_NODE ((node_id)0)
 #define LEAF_FLAG ((node_id)1 << 31)
+#define PENDING_NODE (UINT32_MAX - 1) /* a result that is being worked out */
 #define NO_NODE UINT32_MAX /* not known, or as a result, a failure */
 
 struct quad {
@@ -48,7 +49,8 @@ struct tree {
 /* Nodes that a step in progress still needs. */
 struct held_nodes {
     const struct held_nodes *outer;
-    node_id ids[13];
+    const node_id *ids;
+    int count;
 };
 
 struct store {
@@ -91,7 +93,7 @@ struct store *store_create(const struct rule *rule, const struct host *host, str
 void store_release(struct store *store);
 
 /* After either of these, so many nodes and as many leaves can be added without asking. */
-enum { STORE_ROOM = 16 };
+enum { STORE_ROOM = 40 };
 bool store_grow(struct store *store, struct lifegen_error *error);
 bool store_grow_or_collect(struct store *store, struct lifegen_error *error);
 

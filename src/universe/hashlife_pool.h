@@ -69,6 +69,15 @@ static inline uint32_t pool_fingerprint(const struct pool *pool, uint64_t hash)
     return hash >> 32 & ~pool->slot_mask;
 }
 
+/* The item that a search is most likely to end at, or 0. */
+static inline uint32_t pool_guess(const struct pool *pool, uint64_t hash)
+{
+    uint32_t mask = pool->slot_mask, fingerprint = pool_fingerprint(pool, hash);
+    uint32_t first = pool->slots[hash & mask] ^ fingerprint, second = pool->slots[(hash + 1) & mask] ^ fingerprint;
+    uint32_t index = first < second ? first : second;
+    return index & -(uint32_t)(index < pool->capacity);
+}
+
 /* Takes a spare item, to be filled at once, for the free slot at which the search for its key ended. */
 static inline uint32_t pool_take(struct pool *pool, uint32_t slot, uint64_t hash)
 {

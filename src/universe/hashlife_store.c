@@ -62,7 +62,7 @@ bool store_fail_exhausted(struct store *store, struct lifegen_error *error)
 
 static void mark(struct store *store, node_id id, bool with_results)
 {
-    if (id == NO_NODE)
+    if (id >= PENDING_NODE)
         return;
     if (id & LEAF_FLAG) {
         pool_mark(&store->leaves, id ^ LEAF_FLAG);
@@ -90,7 +90,7 @@ static void collect(struct store *store, bool with_results)
         mark(store, universe->counted.root, with_results);
     }
     for (const struct held_nodes *held = store->held; held; held = held->outer)
-        for (size_t i = 0; i < COUNT_OF(held->ids); i++)
+        for (int i = 0; i < held->count; i++)
             mark(store, held->ids[i], with_results);
     pool_sweep(&store->nodes);
     pool_sweep(&store->leaves);

@@ -55,8 +55,6 @@ static struct universe *copy_tiles(const struct tiles *model, size_t capacity, s
         return NULL;
     *self = *model;
     self->base.format = &self->format;
-    self->results = NULL;
-    self->result_capacity = 0;
     if (tiles_copy_arrays(self, capacity, error))
         return &self->base.universe;
     free(self);
@@ -86,7 +84,6 @@ static void destroy(struct universe *universe)
 {
     struct tiles *self = (struct tiles *)universe;
     free(self->memory);
-    free(self->results);
     free(self);
 }
 

@@ -9,7 +9,7 @@
 #include "universe/blocks.h"
 
 /* A tile's blocks: one for each parity, then what the last census saw, while the tile is on TILES_UNCOUNTED. */
-enum { COUNTED_BLOCK = 2, BLOCKS_PER_TILE };
+enum { COUNTED_BLOCK = 2, BLOCKS_PER_TILE, BOTH_PARITIES = 3 };
 
 enum tile_list_name {
     TILES_CHANGED,    /* differ from two generations ago */
@@ -55,9 +55,6 @@ struct tiles {
     struct tile_group *groups;
     uint32_t *slots; /* twice the capacity */
     struct tile_list lists[TILE_LIST_COUNT];
-
-    uint8_t *results; /* two blocks for each awake tile */
-    size_t result_capacity;
 
     bool is_edited; /* cells were added, so the other parity is no longer their past */
     uint64_t work;  /* roughly in nanoseconds */
@@ -116,7 +113,7 @@ void tiles_clear_list(struct tiles *self, enum tile_list_name name);
 /* Drops empty tiles once there may be many, and renumbers the rest. */
 void tiles_prune(struct tiles *self);
 
-/* What a universe of this many tiles takes, at most, while it grows and all are awake. */
+/* What a universe of this many tiles takes, at most, while it grows. */
 double tiles_peak_bytes(const struct block_format *format, double count);
 
 /* ---- tiles_step.c ---- */

@@ -1,17 +1,19 @@
-/* Advancing tiles, in rounds of a few generations: wake those near a change, compute them, then write them back. */
+/* Advancing tiles, in rounds of a few generations: wake those near a change, then step those together. */
 #include <string.h>
 
-#include "base/memory.h"
 #include "universe/tiles.h"
 
-enum { POLL_WORK = 1 << 22, POLL_TILES = 1 << 12, GATHER_WORK = 40 };
+enum { POLL_WORK = 1 << 22, POLL_TILES = 1 << 12, ROUND_WORK = 30, ROUND = 4 };
 
-/* Longer rounds spread the cost of gathering a tile, but wake more tiles and compute a wider halo. */
+/* Longer rounds spread the cost of looking for changes, but wake more tiles. */
 static int longest_round(const struct tiles *self)
 {
-    if (self->base.universe.grid.edge != EDGE_OPEN || !self->format.planes)
+    const struct grid *grid = &self->base.universe.grid;
+    int last_lines = (grid->width | grid->height) % self->format.side;
+    if (block_generation_work(&self->format) > 2 * ROUND_WORK)
         return 1;
-    return 8;
+    /* A change must not cross the whole of a narrow last tile unseen. */
+    return last_lines ? min_int(last_lines, ROUND) : ROUND;
 }
 
 /* After an edit, every cell counts as changed and has no past. */
@@ -101,80 +103,70 @@ static void join_seam(const struct block_format *format, struct rim rim, const v
     }
 }
 
-static bool advance_on_rim(struct tiles *self, const struct tile *tile, const void *around[9], int generations,
-                           void *const latest[3], struct lifegen_error *error)
+static bool step_on_rim(struct tiles *self, const struct tile *tile, const void *around[9], void *next,
+                        struct lifegen_error *error)
 {
     const struct block_format *format = &self->format;
     struct rim rim = rim_of(self, tile);
     struct block copies[6];
     if (self->base.universe.grid.edge == EDGE_TORUS && rim.last_lines)
         join_seam(format, rim, around, copies);
-    format->kernel->advance_middle(format, around, tiles_parity(self), generations, latest);
+    format->tile_kernel->stepper(format, tiles_parity(self))(format, around, tiles_parity(self), next);
     for (int line = rim.last_lines; rim.is_last && line < min_int(rim.last_lines + 2, format->side); line++)
-        rim.copy_line(format, latest[0], line, &empty_block, 0);
-    struct rect bounds = extent_bounds(format->kernel->measure(format, latest[0]).extent, tile->x * format->side,
-                                       tile->y * format->side);
+        rim.copy_line(format, next, line, &empty_block, 0);
+    struct rect bounds =
+        extent_bounds(format->kernel->measure(format, next).extent, tile->x * format->side, tile->y * format->side);
     return rect_contains(RECT_EVERYWHERE, bounds) || fail_outgrown_space(error);
 }
 
-/* Puts the tile's last state in `results`, and then the one before unless that is the present. Notes its changes. */
-static bool advance_tile(struct tiles *self, uint32_t index, int generations, uint8_t *results,
-                         struct lifegen_error *error)
+/* Writes a tile's next state over that of two generations ago, if they differ, and notes where. */
+static void write_changes(struct tiles *self, uint32_t index, const void *next)
 {
     const struct block_format *format = &self->format;
     struct tile *tile = &self->tiles[index];
     int parity = tiles_parity(self);
-    const void *around[9];
-#pragma GCC unroll 9
-    for (int i = 0; i < 9; i++)
-        around[i] = tile_block(self, tile->around[i], parity);
-    struct block earlier;
-    void *const latest[3] = {results, results + format->bytes, &earlier};
-    if (!tile->is_on_rim)
-        format->kernel->advance_middle(format, around, parity, generations, latest);
-    else if (!advance_on_rim(self, tile, around, generations, latest, error))
-        return false;
-
-    const void *two_before = generations > 2 ? &earlier : tile_block(self, index, parity ^ (generations & 1));
-    tile->changes = format->kernel->differences(format, results, two_before);
-    if (self->is_edited && generations == 1) {
+    tile->changes = format->kernel->differences(format, next, tile_block(self, index, !parity));
+    if (self->is_edited) {
         tile->changes.columns |= tile->measures[parity].extent.columns;
         tile->changes.rows |= tile->measures[parity].extent.rows;
     }
-    if (tile->changes.rows)
+    if (tile->changes.rows) {
         tile_enlist(self, index, TILES_CHANGED);
-    return true;
+        tile_prepare_write(self, index, 1 << !parity);
+        memcpy(tile_block(self, index, !parity), next, format->bytes);
+    }
 }
 
-static void write_back(struct tiles *self, uint32_t index, int generations, const uint8_t *results)
+/* Tiles read one parity and write the other, so the order does not matter. */
+static inline __attribute__((always_inline)) bool step_awake(struct tiles *self, bool notes_changes,
+                                                             struct lifegen_error *error)
 {
-    size_t bytes = self->format.bytes;
-    int parity = tiles_parity(self) ^ (generations & 1);
-    tile_prepare_write(self, index, generations > 1 ? 3 : 1 << parity);
-    memcpy(tile_block(self, index, parity), results, bytes);
-    if (generations > 1)
-        memcpy(tile_block(self, index, !parity), results + bytes, bytes);
-}
-
-static bool advance_awake(struct tiles *self, int generations, struct lifegen_error *error)
-{
-    const struct universe *universe = &self->base.universe;
-    const struct tile_list *awake = &self->lists[TILES_AWAKE];
-    /* A single generation writes only the parity that no neighbour reads, so it need not wait for the others. */
-    size_t stride = generations > 1 ? 2 * self->format.bytes : 0;
-    if (!reserve(&self->results, &self->result_capacity, stride ? awake->count : 1, 2 * self->format.bytes, error))
-        return false;
-    for (size_t i = 0; i < awake->count; i++) {
-        uint32_t index = awake->items[i];
-        if (!advance_tile(self, index, generations, self->results + i * stride, error))
+    struct universe *universe = &self->base.universe;
+    const struct block_format *format = &self->format;
+    const struct tile_list awake = self->lists[TILES_AWAKE];
+    int parity = tiles_parity(self);
+    tile_stepper *step = format->tile_kernel->stepper(format, parity);
+    uint8_t *present = tile_block(self, 0, parity), *future = tile_block(self, 0, !parity);
+    size_t stride = BLOCKS_PER_TILE * format->bytes;
+    for (size_t i = 0; i < awake.count; i++) {
+        const struct tile *tile = &self->tiles[awake.items[i]];
+        const void *around[9];
+#pragma GCC unroll 9
+        for (int direction = 0; direction < 9; direction++)
+            around[direction] = present + tile->around[direction] * stride;
+        struct block scratch;
+        void *next = notes_changes ? (uint8_t *)&scratch : future + awake.items[i] * stride;
+        if (!tile->is_on_rim)
+            step(format, around, parity, next);
+        else if (!step_on_rim(self, tile, around, next, error))
             return false;
-        if (!stride && self->tiles[index].changes.rows)
-            write_back(self, index, generations, self->results);
+        if (notes_changes)
+            write_changes(self, awake.items[i], next);
         if (i % POLL_TILES == POLL_TILES - 1 && !host_poll(universe->host, universe->generation, error))
             return false;
     }
-    for (size_t i = 0; stride && i < awake->count; i++)
-        write_back(self, awake->items[i], generations, self->results + i * stride);
+    universe->generation++;
+    self->is_edited = false;
     return true;
 }
 
@@ -184,12 +176,16 @@ static bool run_round(struct tiles *self, int generations, struct lifegen_error 
         if (!wake_around(self, self->lists[TILES_CHANGED].items[i], generations, error))
             return false;
     tiles_clear_list(self, TILES_CHANGED);
-    if (!advance_awake(self, generations, error))
+    const struct tile_list *awake = &self->lists[TILES_AWAKE];
+    for (size_t i = 0; generations > 1 && i < awake->count; i++)
+        tile_prepare_write(self, awake->items[i], BOTH_PARITIES);
+    for (int i = 1; i < generations; i++)
+        if (!step_awake(self, false, error))
+            return false;
+    if (!step_awake(self, true, error))
         return false;
-    self->work += self->lists[TILES_AWAKE].count * (GATHER_WORK + generations * block_generation_work(&self->format));
+    self->work += awake->count * (ROUND_WORK + generations * block_generation_work(&self->format));
     tiles_clear_list(self, TILES_AWAKE);
-    self->base.universe.generation += generations;
-    self->is_edited = false;
     tiles_prune(self);
     return true;
 }

@@ -39,7 +39,7 @@ static size_t bytes_per_tile(const struct block_format *format)
 
 double tiles_peak_bytes(const struct block_format *format, double count)
 {
-    return 2 * count * (double)(bytes_per_tile(format) + 2 * format->bytes);
+    return 2 * count * (double)bytes_per_tile(format);
 }
 
 /* Takes the next part of an allocation, and starts it with what `old` holds. */
@@ -74,7 +74,7 @@ bool tiles_copy_arrays(struct tiles *self, size_t capacity, struct lifegen_error
 static bool grow(struct tiles *self, struct lifegen_error *error)
 {
     const struct host *host = self->base.universe.host;
-    /* The results of a step take less than the tiles do, and so does the old copy while they move. */
+    /* Half of the limit is for the old copy, while they move. */
     uint64_t affordable = host->max_memory_bytes / (2 * bytes_per_tile(&self->format));
     size_t capacity = min_int64(min_int64(2 * self->capacity, MAX_TILES), affordable & -TILES_PER_GROUP);
     if (capacity <= self->capacity)

@@ -1,0 +1,95 @@
+/* The driver for tiles: one generation of a block, from it and its eight neighbours. A lane is a row. */
+#include "kernel/block_simd.h"
+
+/* Across two vectors: each lane of the second takes the row above it, or each of the first the row below. */
+#if KERNEL_VECTOR_BYTES == 32
+#define ROWS_ABOVE(a, b) (vector) __builtin_shufflevector((vector32)(a), (vector32)(b), 7, 8, 9, 10, 11, 12, 13, 14)
+#define ROWS_BELOW(a, b) (vector) __builtin_shufflevector((vector32)(a), (vector32)(b), 1, 2, 3, 4, 5, 6, 7, 8)
+#else
+#define ROWS_ABOVE(a, b) (vector) __builtin_shufflevector((vector32)(a), (vector32)(b), 3, 4, 5, 6)
+#define ROWS_BELOW(a, b) (vector) __builtin_shufflevector((vector32)(a), (vector32)(b), 1, 2, 3, 4)
+#endif
+
+#define EACH_PART(ROWS, a, b) \
+    ((struct trio){ROWS((a).west, (b).west), \
+                   ROWS((a).centre, (b).centre), \
+                   ROWS((a).east, (b).east), \
+                   {ROWS((a).sides.ones, (b).sides.ones), ROWS((a).sides.twos, (b).sides.twos)}, \
+                   {ROWS((a).all.ones, (b).all.ones), ROWS((a).all.twos, (b).all.twos)}})
+
+/* From three blocks side by side. */
+ALWAYS_INLINE struct trio load_trio(const void *const blocks[3], size_t index)
+{
+    vector32 west = (vector32)vector_load((const uint8_t *)blocks[0] + index * sizeof(vector));
+    vector32 rows = (vector32)vector_load((const uint8_t *)blocks[1] + index * sizeof(vector));
+    vector32 east = (vector32)vector_load((const uint8_t *)blocks[2] + index * sizeof(vector));
+    return trio_of((vector)((rows + rows) | west >> 31), (vector)rows, (vector)(rows >> 1 | east << 31));
+}
+
+ALWAYS_INLINE void step_live_plane(enum circuit_kind kind, const struct circuit *circuit, const void *const around[9],
+                                   vector *next)
+{
+    const void *const middle[3] = {around[3], around[4], around[5]};
+    struct trio before = load_trio(&around[0], BLOCK_VECTORS - 1), rows = load_trio(middle, 0);
+#define STEP_ROWS(i) \
+    struct trio after = (i) + 1 < BLOCK_VECTORS ? load_trio(middle, (i) + 1) : load_trio(&around[6], 0); \
+    next[i] = circuit_next(kind, circuit, EACH_PART(ROWS_ABOVE, before, rows), rows, EACH_PART(ROWS_BELOW, rows, after)); \
+    before = rows; \
+    rows = after;
+    /* Unrolling every kind would be slow to compile. */
+    if (kind == CIRCUIT_LIFE) {
+#pragma GCC unroll 8
+        for (int i = 0; i < BLOCK_VECTORS; i++) {
+            STEP_ROWS(i)
+        }
+    } else {
+        for (int i = 0; i < BLOCK_VECTORS; i++) {
+            STEP_ROWS(i)
+        }
+    }
+}
+
+#define DEFINE_STEP(name, birth, survival) \
+    static void step_##name(const struct block_format *format, const void *const around[9], int parity, void *next) \
+    { \
+        step_live_plane(CIRCUIT_##name, &format->circuits[parity], around, next); \
+    }
+CIRCUIT_KINDS(DEFINE_STEP)
+
+#define NAME_STEP(name, birth, survival) step_##name,
+static tile_stepper *const two_state_steppers[] = {CIRCUIT_KINDS(NAME_STEP)};
+
+static void step_with_ages(const struct block_format *format, const void *const around[9], int parity, void *next)
+{
+    two_state_steppers[format->circuits[parity].kind](format, around, parity, next);
+    const vector *planes = around[4];
+    vector *next_planes = next;
+    for (int i = 0; i < BLOCK_VECTORS; i++)
+        next_planes[i] = generations_next(format->rule->states, format->planes - 1, planes[i], next_planes[i],
+                                          &planes[BLOCK_VECTORS + i], &next_planes[BLOCK_VECTORS + i], BLOCK_VECTORS);
+}
+
+static void step_bytes(const struct block_format *format, const void *const around[9], int parity, void *next)
+{
+    (void)parity;
+    enum { STRIDE = 3 * BYTE_SIDE, LAST_ROW = (BYTE_SIDE - 1) * BYTE_SIDE };
+    uint8_t cells[(BYTE_SIDE + 2) * STRIDE + BYTE_KERNEL_SLACK];
+#pragma GCC unroll 3
+    for (int i = 0; i < 3; i++) {
+        uint8_t *column = &cells[i * BYTE_SIDE];
+        copy_byte_rows(column, STRIDE, (const uint8_t *)around[i] + LAST_ROW, BYTE_SIDE, 1);
+        copy_byte_rows(column + STRIDE, STRIDE, around[3 + i], BYTE_SIDE, BYTE_SIDE);
+        copy_byte_rows(column + (BYTE_SIDE + 1) * STRIDE, STRIDE, around[6 + i], BYTE_SIDE, 1);
+    }
+    struct byte_block middle = {&cells[STRIDE + BYTE_SIDE], STRIDE, next, BYTE_SIDE, BYTE_SIDE, BYTE_SIDE};
+    format->byte_kernel->step(format->rule, &middle);
+}
+
+static tile_stepper *stepper(const struct block_format *format, int parity)
+{
+    if (format->planes == 1)
+        return two_state_steppers[format->circuits[parity].kind];
+    return format->planes ? step_with_ages : step_bytes;
+}
+
+const struct tile_kernel VARIANT_NAME(tile_kernel) = {.stepper = stepper};
