@@ -1,5 +1,9 @@
+VERSION := $(shell sed -n 's/.*define LIFEGEN_VERSION "\(.*\)"/\1/p' include/lifegen/lifegen.h)
+SONAME := liblifegen.so.0
+
 BUILD ?= build
 CFLAGS ?= -O2 -g
+OBJCOPY ?= objcopy
 PKG_CONFIG ?= pkg-config
 PYTHON ?= /usr/bin/python3
 # The title face, embedded in the binary.
@@ -10,7 +14,8 @@ FONT ?= $(firstword $(wildcard $(addsuffix /DejaVuSans.ttf, /usr/share/fonts/tru
 LINKED_PACKAGES := libpng zlib freetype2 jansson
 HEADER_PACKAGES := libavcodec libavformat libavutil $(LINKED_PACKAGES)
 PACKAGE_FLAGS := $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(HEADER_PACKAGES)))
-LIBS := $(shell $(PKG_CONFIG) --libs $(LINKED_PACKAGES)) -lgif -lm -ldl -pthread
+OTHER_LIBS := -lgif -lm -ldl -pthread
+LIBS := -Wl,--as-needed $(shell $(PKG_CONFIG) --libs $(LINKED_PACKAGES)) $(OTHER_LIBS)
 
 # Fused multiply-add would make pictures depend on the CPU.
 PROJECT_FLAGS := -std=c11 -D_GNU_SOURCE -Iinclude -Isrc $(PACKAGE_FLAGS) -Wall -Wextra -Wshadow \
@@ -30,13 +35,15 @@ OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(filter-out $(SIMD_SOURCES),$(SOURCES)))
 	$(foreach variant,$(VARIANTS),$(SIMD_SOURCES:%.c=$(BUILD)/%.$(variant).o)) \
 	$(ASSETS:%=$(BUILD)/%.embed.o) $(BUILD)/src/render/font.embed.o
 MAIN_OBJECT := $(BUILD)/src/cli/main.o
+LIBRARY_OBJECTS := $(filter-out $(BUILD)/src/cli/% $(BUILD)/src/sweep/%,$(OBJECTS))
+# Everything but main, with its symbols visible, for the program, the tests and the benchmarks.
 INTERNAL := $(BUILD)/internal.a
 
 .PHONY: all clean
 .SECONDARY:
 .DELETE_ON_ERROR:
 
-all: $(BUILD)/lifegen
+all: $(BUILD)/lifegen $(BUILD)/liblifegen.a $(BUILD)/$(SONAME)
 
 $(BUILD)/lifegen: $(MAIN_OBJECT) $(INTERNAL)
 	$(LINK) -o $@ $^ $(LIBS)
@@ -44,6 +51,15 @@ $(BUILD)/lifegen: $(MAIN_OBJECT) $(INTERNAL)
 $(INTERNAL): $(filter-out $(MAIN_OBJECT),$(OBJECTS))
 	@rm -f $@
 	@$(AR) qcs $@ $^
+
+# One object with its internal names made local, so that they cannot clash with a program's own.
+$(BUILD)/liblifegen.a: $(LIBRARY_OBJECTS)
+	@$(CC) -r -nostdlib -o $(BUILD)/liblifegen.o $^
+	$(OBJCOPY) --localize-hidden $(BUILD)/liblifegen.o
+	$(AR) rcs $@ $(BUILD)/liblifegen.o
+
+$(BUILD)/$(SONAME): $(BUILD)/liblifegen.a
+	$(LINK) -shared -Wl,-soname,$(SONAME) -o $@ $(BUILD)/liblifegen.o $(LIBS)
 
 $(BUILD)/%.o: %.c
 	@mkdir -p $(@D)
@@ -70,6 +86,8 @@ $(BUILD)/%.embed.o: $(BUILD)/%.embed.c
 clean:
 	rm -rf $(BUILD)
 
-include tests/tests.mk
+include tests/tests.mk $(wildcard tests/*/*.mk)
 include scripts/bench/bench.mk
+include scripts/package/package.mk
+include scripts/lint.mk
 -include $(wildcard $(BUILD)/*/*/*.d $(BUILD)/*/*/*/*.d)

@@ -1,14 +1,16 @@
 UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(sort $(wildcard tests/unit/*/*_test.c)))
 SUPPORT := $(BUILD)/tests/support.a
 
-.PHONY: test test-unit test-e2e
+.PHONY: test test-programs test-unit test-e2e
 
 test: test-unit test-e2e
+
+test-programs: $(UNIT_TESTS)
 
 test-unit: $(UNIT_TESTS:%=%.run)
 
 test-e2e: all
-	LIFEGEN_BUILD=$(abspath $(BUILD)) $(PYTHON) -m pytest -q -p no:cacheprovider tests/e2e $(PYTEST_FLAGS)
+	LIFEGEN_BUILD=$(abspath $(BUILD)) $(PYTHON) -m pytest -q -n auto -p no:cacheprovider tests/e2e $(PYTEST_FLAGS)
 
 $(BUILD)/tests/%.o: PROJECT_FLAGS += -Itests
 

@@ -1,9 +1,11 @@
 # Each C file here is a measuring program; the yardstick alone is built for this very CPU.
 BENCH_PROGRAMS := $(patsubst %.c,$(BUILD)/%,$(wildcard scripts/bench/*.c))
 
-.PHONY: bench
+.PHONY: bench bench-programs
 
-bench: all $(BENCH_PROGRAMS)
+bench-programs: $(BENCH_PROGRAMS)
+
+bench: all bench-programs
 	$(PYTHON) scripts/bench/run.py --build $(BUILD) $(ROWS)
 
 $(BENCH_PROGRAMS): %: %.o $(INTERNAL)

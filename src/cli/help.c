@@ -9,6 +9,13 @@ enum { SCREEN_COLUMNS = 79, DESCRIPTION_COLUMN = 26, EXAMPLE_COLUMN = 49 };
 
 const char help_summary[] = "render Conway's Game of Life and other cellular automata";
 
+const char help_conventions[] = "Names, rules and extensions ignore letter case. Counts may be written as 1e6\n"
+                                "or 2^20. Options that contradict each other are an error. An output appears\n"
+                                "whole or not at all, and a file already there survives a failed run.";
+
+const char help_exit_status[] = "The exit status is 0 when done, 1 if the run failed (disk, memory, encoder or\n"
+                                "a sweep's job), and 2 for bad usage or input. A signal ends it by that signal.";
+
 const struct example help_examples[] = {
     {"lifegen --size 80 --gosper --save gosper.mp4", "a glider gun, as video"},
     {"lifegen pulsar --loop --save pulsar.gif", "a seamless loop"},
@@ -97,6 +104,6 @@ bool help_print(bool is_short, struct lifegen_error *error)
             return false;
     }
     if (!is_short)
-        puts("\nCounts may be written as 1e6 or 2^20.\nExit status: 0 done, 1 the run failed, 2 bad usage or input.");
+        printf("\n%s\n\n%s\n", help_conventions, help_exit_status);
     return true;
 }

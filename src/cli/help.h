@@ -9,7 +9,7 @@ struct example {
 
 /* Ends with a NULL command. */
 extern const struct example help_examples[];
-extern const char help_summary[];
+extern const char help_summary[], help_conventions[], help_exit_status[];
 
 /* "-n, --generations N" */
 void help_append_synopsis(struct buffer *buffer, const struct option_spec *spec);

@@ -14,7 +14,6 @@ struct facts {
     struct rect bounds;
     cell_count population;
     struct fate fate;
-    int64_t last_generation;
 };
 
 static json_t *json_if(bool is_known, int64_t value)
@@ -49,7 +48,7 @@ static void print_fate(const struct facts *facts)
     const struct fate *fate = &facts->fate;
     printf("kind:       %s", fate->kind == FATE_STILL ? "still life" : fate_kind_name(fate->kind));
     if (fate->kind == FATE_UNSETTLED)
-        printf(" by generation %" PRId64 "; --generations looks further", facts->last_generation);
+        printf(" by generation %" PRId64 "; --generations looks further", fate->followed_to);
     else if (fate->kind == FATE_DIES || fate->kind == FATE_SETTLES)
         printf(" at generation %" PRId64, fate->settled_at);
     if (fate->kind == FATE_SETTLES)
@@ -82,7 +81,6 @@ static bool find_facts(struct watch *watch, struct facts *facts, struct lifegen_
     job->universe = start_universe(&watch->start, (enum engine)settings->engine, &watch->host, error);
     job->stage = (struct job_stage){"settling", watch->start.generation, cap, 0, 0};
     facts->name = watch->start.name;
-    facts->last_generation = watch->start.generation + cap;
     return job->universe && universe_bounds(job->universe, &facts->bounds, error) &&
            universe_population(job->universe, &facts->population, error) &&
            fate_find(job->universe, cap, &facts->fate, error);

@@ -103,7 +103,10 @@ bool plan_length(struct job *job, struct lifegen_error *error)
 
 struct camera_request plan_camera_request(const struct settings *settings)
 {
+    struct look look = settings_look(settings);
+    struct rect area = settings->given[OPTION_RESOLUTION] ? renderer_board_area(&look) : (struct rect){0};
     return (struct camera_request){
+        .aspect = rect_is_empty(area) ? 0 : (double)rect_width(area) / (double)rect_height(area),
         .mode = settings->given[OPTION_CAMERA] ? VIEW_KEYFRAMES : settings->view.mode,
         .fixed = settings->view.fixed,
         .pad = settings->given[OPTION_PAD] ? settings->pad : -1,
@@ -114,8 +117,10 @@ struct camera_request plan_camera_request(const struct settings *settings)
 
 bool plan_fits_view(const struct job *job)
 {
-    enum view_mode mode = plan_camera_request(job->settings).mode;
-    return mode == VIEW_FIT || (mode == VIEW_DEFAULT && !grid_is_bounded(&job->start->grid));
+    const bool *given = job->settings->given;
+    if (given[OPTION_VIEW] || given[OPTION_CAMERA])
+        return job->settings->view.mode == VIEW_FIT;
+    return !grid_is_bounded(&job->start->grid);
 }
 
 static void begin_stage(struct job *job, const char *name, int64_t generations)
