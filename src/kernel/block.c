@@ -30,7 +30,7 @@ int block_generation_work(const struct block_format *format)
 {
     if (!format->planes)
         return 200;
-    return (format->circuits[0].kind == CIRCUIT_MAP ? 200 : 16) + 20 * (format->planes - 1);
+    return (format->circuits[0].kind == CIRCUIT_MAP ? 200 : 24) + 20 * (format->planes - 1);
 }
 
 bool block_is_empty(const struct block_format *format, const void *block)
@@ -142,21 +142,26 @@ void block_set_run(const struct block_format *format, void *block, int x, int y,
     }
 }
 
-void block_copy_column(const struct block_format *format, void *restrict to, int to_x, const void *restrict from,
+void block_copy_column(const struct block_format *format, void *to, int to_x, const void *from,
                        int from_x)
 {
     for (int y = 0; !format->planes && y < format->side; y++)
         ((uint8_t *)to)[y * format->side + to_x] = ((const uint8_t *)from)[y * format->side + from_x];
     uint32_t *to_rows = to;
     const uint32_t *from_rows = from;
-    for (int i = 0, count = format->planes * MAX_BLOCK_SIDE; i < count; i++)
-        to_rows[i] = (to_rows[i] & ~(1U << to_x)) | (from_rows[i] >> from_x & 1) << to_x;
+    for (int plane = 0; plane < format->planes; plane++, to_rows += MAX_BLOCK_SIDE, from_rows += MAX_BLOCK_SIDE) {
+        uint32_t column[MAX_BLOCK_SIDE];
+        for (int y = 0; y < MAX_BLOCK_SIDE; y++)
+            column[y] = (from_rows[y] >> from_x & 1) << to_x;
+        for (int y = 0; y < MAX_BLOCK_SIDE; y++)
+            to_rows[y] = (to_rows[y] & ~(1U << to_x)) | column[y];
+    }
 }
 
 void block_copy_row(const struct block_format *format, void *to, int to_y, const void *from, int from_y)
 {
     if (!format->planes)
-        memcpy((uint8_t *)to + to_y * format->side, (const uint8_t *)from + from_y * format->side, format->side);
+        memmove((uint8_t *)to + to_y * format->side, (const uint8_t *)from + from_y * format->side, format->side);
     for (int plane = 0; plane < format->planes; plane++)
         ((uint32_t *)to)[plane * MAX_BLOCK_SIDE + to_y] = ((const uint32_t *)from)[plane * MAX_BLOCK_SIDE + from_y];
 }

@@ -47,9 +47,10 @@ struct block_measure {
     uint32_t population;
 };
 
-/* From nine blocks in row order, at a generation of this parity, the middle one's next state. The blocks are aligned
- * as a struct block is. */
-typedef void tile_stepper(const struct block_format *format, const void *const around[9], int parity, void *next);
+/* From nine blocks in row order, at a generation of this parity, the middle one's next state. Each is `stride` times
+ * its index past `blocks`, and aligned as a struct block is. */
+typedef void tile_stepper(const struct block_format *format, int parity, const uint8_t *blocks, size_t stride,
+                          const uint32_t around[9], void *next);
 
 struct tile_kernel {
     tile_stepper *(*stepper)(const struct block_format *format, int parity);

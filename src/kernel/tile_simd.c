@@ -18,58 +18,62 @@
                    {ROWS((a).all.ones, (b).all.ones), ROWS((a).all.twos, (b).all.twos)}})
 
 /* From three blocks side by side. */
-ALWAYS_INLINE struct trio load_trio(const void *const blocks[3], size_t index)
+ALWAYS_INLINE struct trio load_trio(const uint8_t *blocks, size_t stride, const uint32_t indexes[3], size_t part)
 {
-    vector32 west = (vector32)vector_load((const uint8_t *)blocks[0] + index * sizeof(vector));
-    vector32 rows = (vector32)vector_load((const uint8_t *)blocks[1] + index * sizeof(vector));
-    vector32 east = (vector32)vector_load((const uint8_t *)blocks[2] + index * sizeof(vector));
+    vector32 west = (vector32)vector_load(blocks + indexes[0] * stride + part * sizeof(vector));
+    vector32 rows = (vector32)vector_load(blocks + indexes[1] * stride + part * sizeof(vector));
+    vector32 east = (vector32)vector_load(blocks + indexes[2] * stride + part * sizeof(vector));
     return trio_of((vector)((rows + rows) | west >> 31), (vector)rows, (vector)(rows >> 1 | east << 31));
 }
 
-ALWAYS_INLINE void step_live_plane(enum circuit_kind kind, const struct circuit *circuit, const void *const around[9],
-                                   vector *next)
+/* Steps the second of two consecutive vectors of rows, then moves both on by one. */
+ALWAYS_INLINE vector step_rows(enum circuit_kind kind, const struct circuit *circuit, struct trio rows[2],
+                               struct trio after)
 {
-    const void *const middle[3] = {around[3], around[4], around[5]};
-    struct trio before = load_trio(&around[0], BLOCK_VECTORS - 1), rows = load_trio(middle, 0);
+    vector next = circuit_next(kind, circuit, EACH_PART(ROWS_ABOVE, rows[0], rows[1]), rows[1],
+                               EACH_PART(ROWS_BELOW, rows[1], after));
+    rows[0] = rows[1];
+    rows[1] = after;
+    return next;
+}
+
+ALWAYS_INLINE void step_live_plane(enum circuit_kind kind, const struct circuit *circuit, const uint8_t *blocks,
+                                   size_t stride, const uint32_t around[9], vector *next)
+{
+    struct trio rows[2] = {load_trio(blocks, stride, &around[0], BLOCK_VECTORS - 1),
+                           load_trio(blocks, stride, &around[3], 0)};
 #define STEP_ROWS(i) \
-    struct trio after = (i) + 1 < BLOCK_VECTORS ? load_trio(middle, (i) + 1) : load_trio(&around[6], 0); \
-    next[i] = circuit_next(kind, circuit, EACH_PART(ROWS_ABOVE, before, rows), rows, EACH_PART(ROWS_BELOW, rows, after)); \
-    before = rows; \
-    rows = after;
+    step_rows(kind, circuit, rows, load_trio(blocks, stride, &around[(i) < BLOCK_VECTORS ? 3 : 6], (i) % BLOCK_VECTORS))
     /* Unrolling every kind would be slow to compile. */
-    if (kind == CIRCUIT_LIFE) {
+    if (kind == CIRCUIT_LIFE)
 #pragma GCC unroll 8
-        for (int i = 0; i < BLOCK_VECTORS; i++) {
-            STEP_ROWS(i)
-        }
-    } else {
-        for (int i = 0; i < BLOCK_VECTORS; i++) {
-            STEP_ROWS(i)
-        }
-    }
+        for (int i = 0; i < BLOCK_VECTORS; i++)
+            next[i] = STEP_ROWS(i + 1);
+    for (int i = 0; kind != CIRCUIT_LIFE && i < BLOCK_VECTORS; i++)
+        next[i] = STEP_ROWS(i + 1);
 }
 
 #define DEFINE_STEP(name, birth, survival) \
-    static void step_##name(const struct block_format *format, const void *const around[9], int parity, void *next) \
+    static void step_##name(const struct block_format *format, int parity, const uint8_t *blocks, size_t stride, const uint32_t around[9], void *next) \
     { \
-        step_live_plane(CIRCUIT_##name, &format->circuits[parity], around, next); \
+        step_live_plane(CIRCUIT_##name, &format->circuits[parity], blocks, stride, around, next); \
     }
 CIRCUIT_KINDS(DEFINE_STEP)
 
 #define NAME_STEP(name, birth, survival) step_##name,
 static tile_stepper *const two_state_steppers[] = {CIRCUIT_KINDS(NAME_STEP)};
 
-static void step_with_ages(const struct block_format *format, const void *const around[9], int parity, void *next)
+static void step_with_ages(const struct block_format *format, int parity, const uint8_t *blocks, size_t stride, const uint32_t around[9], void *next)
 {
-    two_state_steppers[format->circuits[parity].kind](format, around, parity, next);
-    const vector *planes = around[4];
+    two_state_steppers[format->circuits[parity].kind](format, parity, blocks, stride, around, next);
+    const vector *planes = (const vector *)(blocks + around[4] * stride);
     vector *next_planes = next;
     for (int i = 0; i < BLOCK_VECTORS; i++)
         next_planes[i] = generations_next(format->rule->states, format->planes - 1, planes[i], next_planes[i],
                                           &planes[BLOCK_VECTORS + i], &next_planes[BLOCK_VECTORS + i], BLOCK_VECTORS);
 }
 
-static void step_bytes(const struct block_format *format, const void *const around[9], int parity, void *next)
+static void step_bytes(const struct block_format *format, int parity, const uint8_t *blocks, size_t stride, const uint32_t around[9], void *next)
 {
     (void)parity;
     enum { STRIDE = 3 * BYTE_SIDE, LAST_ROW = (BYTE_SIDE - 1) * BYTE_SIDE };
@@ -77,9 +81,9 @@ static void step_bytes(const struct block_format *format, const void *const arou
 #pragma GCC unroll 3
     for (int i = 0; i < 3; i++) {
         uint8_t *column = &cells[i * BYTE_SIDE];
-        copy_byte_rows(column, STRIDE, (const uint8_t *)around[i] + LAST_ROW, BYTE_SIDE, 1);
-        copy_byte_rows(column + STRIDE, STRIDE, around[3 + i], BYTE_SIDE, BYTE_SIDE);
-        copy_byte_rows(column + (BYTE_SIDE + 1) * STRIDE, STRIDE, around[6 + i], BYTE_SIDE, 1);
+        copy_byte_rows(column, STRIDE, blocks + around[i] * stride + LAST_ROW, BYTE_SIDE, 1);
+        copy_byte_rows(column + STRIDE, STRIDE, blocks + around[3 + i] * stride, BYTE_SIDE, BYTE_SIDE);
+        copy_byte_rows(column + (BYTE_SIDE + 1) * STRIDE, STRIDE, blocks + around[6 + i] * stride, BYTE_SIDE, 1);
     }
     struct byte_block middle = {&cells[STRIDE + BYTE_SIDE], STRIDE, next, BYTE_SIDE, BYTE_SIDE, BYTE_SIDE};
     format->byte_kernel->step(format->rule, &middle);

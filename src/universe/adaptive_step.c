@@ -77,9 +77,9 @@ static bool step_on_tiles(struct adaptive *self, int64_t generations, struct lif
     struct tiles *tiles = (struct tiles *)self->current;
     if (!adaptive_tiles_have_room(self))
         return adaptive_move_to_hashlife(self, error);
-    double stake = fmax(fmax(self->stake, LEAST_STAKE), 8.0 * CONVERSION_WORK * tiles->count);
+    double stake = fmax(fmax(self->stake, LEAST_STAKE), 4.0 * CONVERSION_WORK * tiles->count);
     if (self->savings >= stake) {
-        self->stake = 2 * stake;
+        self->stake = 1.5 * stake;
         if (!adaptive_move_to_hashlife(self, error))
             return self->store->is_exhausted && renew_store(self, error);
         self->stay.is_trial = true;
@@ -187,6 +187,9 @@ bool adaptive_step(struct universe *universe, int64_t generations, struct lifege
                                          : step_on_hashlife(self, left, generations, error)))
             return false;
         universe->generation = self->current->generation;
+        /* Each piece may be too short to poll for itself. */
+        if (universe->generation < end && !host_poll(universe->host, universe->generation, error))
+            return false;
     }
     return true;
 }

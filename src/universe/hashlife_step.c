@@ -8,7 +8,7 @@
  * each stage in batches, and their misses overlap. */
 #include "universe/hashlife.h"
 
-enum { POLL_WORK = 1 << 22, NODE_WORK = 200 };
+enum { POLL_WORK = 1 << 22, NODE_WORK = 250 };
 
 /* A batch's look-ups are made a group of nodes at a time. */
 enum { BATCH = 128, GROUP = STORE_ROOM / 5 };

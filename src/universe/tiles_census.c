@@ -61,7 +61,7 @@ void tiles_measure(struct tiles *self)
         self->only_odd += (uint64_t)only_odd - tile->only_odd;
         tile->only_odd = only_odd;
     }
-    self->work += 25 * list->count;
+    self->work += 45 * list->count;
     tiles_clear_list(self, TILES_UNMEASURED);
 }
 

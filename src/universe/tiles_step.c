@@ -3,7 +3,7 @@
 
 #include "universe/tiles.h"
 
-enum { POLL_WORK = 1 << 22, POLL_TILES = 1 << 12, ROUND_WORK = 30, ROUND = 4 };
+enum { POLL_WORK = 1 << 22, POLL_TILES = 1 << 12, ROUND_WORK = 40, ROUND = 4 };
 
 /* Longer rounds spread the cost of looking for changes, but wake more tiles. */
 static int longest_round(const struct tiles *self)
@@ -86,32 +86,29 @@ static struct rim rim_of(const struct tiles *self, const struct tile *tile)
 }
 
 /* A tube's last tiles are only partly inside it, so the lines that meet at its seam are moved next to each other. */
-static void join_seam(const struct block_format *format, struct rim rim, const void *around[9], struct block copies[6])
+static void join_seam(const struct block_format *format, struct rim rim, struct block around[9])
 {
     for (int i = 0; i < 3; i++) {
-        const void **line = &around[i * rim.across];
-        if (rim.is_first) {
-            memcpy(&copies[i], line[0], format->bytes);
-            rim.copy_line(format, &copies[i], format->side - 1, line[0], rim.last_lines - 1);
-            line[0] = &copies[i];
-        }
-        if (rim.is_last) {
-            memcpy(&copies[3 + i], line[rim.along], format->bytes);
-            rim.copy_line(format, &copies[3 + i], rim.last_lines, line[2 * rim.along], 0);
-            line[rim.along] = &copies[3 + i];
-        }
+        struct block *before = &around[i * rim.across], *middle = before + rim.along, *after = middle + rim.along;
+        if (rim.is_first)
+            rim.copy_line(format, before, format->side - 1, before, rim.last_lines - 1);
+        if (rim.is_last)
+            rim.copy_line(format, middle, rim.last_lines, after, 0);
     }
 }
 
-static bool step_on_rim(struct tiles *self, const struct tile *tile, const void *around[9], void *next,
+static bool step_on_rim(struct tiles *self, const struct tile *tile, tile_stepper *step, void *next,
                         struct lifegen_error *error)
 {
     const struct block_format *format = &self->format;
     struct rim rim = rim_of(self, tile);
-    struct block copies[6];
+    struct block around[9];
+    for (int i = 0; i < 9; i++)
+        memcpy(&around[i], tile_block(self, tile->around[i], tiles_parity(self)), format->bytes);
     if (self->base.universe.grid.edge == EDGE_TORUS && rim.last_lines)
-        join_seam(format, rim, around, copies);
-    format->tile_kernel->stepper(format, tiles_parity(self))(format, around, tiles_parity(self), next);
+        join_seam(format, rim, around);
+    static const uint32_t in_order[9] = {0, 1, 2, 3, 4, 5, 6, 7, 8};
+    step(format, tiles_parity(self), (const uint8_t *)around, sizeof *around, in_order, next);
     for (int line = rim.last_lines; rim.is_last && line < min_int(rim.last_lines + 2, format->side); line++)
         rim.copy_line(format, next, line, &empty_block, 0);
     struct rect bounds =
@@ -150,15 +147,11 @@ static inline __attribute__((always_inline)) bool step_awake(struct tiles *self,
     size_t stride = BLOCKS_PER_TILE * format->bytes;
     for (size_t i = 0; i < awake.count; i++) {
         const struct tile *tile = &self->tiles[awake.items[i]];
-        const void *around[9];
-#pragma GCC unroll 9
-        for (int direction = 0; direction < 9; direction++)
-            around[direction] = present + tile->around[direction] * stride;
         struct block scratch;
         void *next = notes_changes ? (uint8_t *)&scratch : future + awake.items[i] * stride;
         if (!tile->is_on_rim)
-            step(format, around, parity, next);
-        else if (!step_on_rim(self, tile, around, next, error))
+            step(format, parity, present, stride, tile->around, next);
+        else if (!step_on_rim(self, tile, step, next, error))
             return false;
         if (notes_changes)
             write_changes(self, awake.items[i], next);
