@@ -109,8 +109,10 @@ static bool step_on_rim(struct tiles *self, const struct tile *tile, tile_steppe
         join_seam(format, rim, around);
     static const uint32_t in_order[9] = {0, 1, 2, 3, 4, 5, 6, 7, 8};
     step(format, tiles_parity(self), (const uint8_t *)around, sizeof *around, in_order, next);
-    for (int line = rim.last_lines; rim.is_last && line < min_int(rim.last_lines + 2, format->side); line++)
-        rim.copy_line(format, next, line, &empty_block, 0);
+    /* The lines outside the grid that had a live neighbour. */
+    const int outside[3] = {rim.last_lines, min_int(rim.last_lines + 1, format->side - 1), format->side - 1};
+    for (int i = 0; rim.is_last && i < 3; i++)
+        rim.copy_line(format, next, outside[i], &empty_block, 0);
     struct rect bounds =
         extent_bounds(format->kernel->measure(format, next).extent, tile->x * format->side, tile->y * format->side);
     return rect_contains(RECT_EVERYWHERE, bounds) || fail_outgrown_space(error);
