@@ -20,6 +20,11 @@ struct run_visitor {
     void *context;
 };
 
+bool fail_past_coordinates(struct lifegen_error *error);
+
+/* Into row order, in linear time. */
+bool runs_sort(struct run *runs, size_t count, struct lifegen_error *error);
+
 enum { QUADTREE_MAX_LEVEL = 64, QUADTREE_BIT_LEAF_LEVEL = 3, QUADTREE_STATE_LEAF_LEVEL = 1 };
 
 /* A square of side 2^level. */
@@ -44,5 +49,20 @@ bool quadtree_add(struct quadtree *tree, struct quadnode node, uint32_t *index, 
 
 /* In no particular order. */
 bool quadtree_visit(const struct quadtree *tree, struct run_visitor visitor, struct lifegen_error *error);
+
+struct extent {
+    struct rect bounds; /* all zero when nothing lives */
+    cell_count population;
+    int highest_state;
+};
+
+/* Refuses cells past COORDINATE_LIMIT. */
+bool quadtree_measure(const struct quadtree *tree, struct extent *extent, struct lifegen_error *error);
+
+/* The state of cell (x, y) of a leaf. */
+static inline int quadtree_leaf_state(const struct quadnode *leaf, int x, int y)
+{
+    return (int)(leaf->level == QUADTREE_BIT_LEAF_LEVEL ? leaf->bits >> (8 * y + x) & 1 : leaf->children[2 * y + x]);
+}
 
 void quadtree_free(struct quadtree *tree);

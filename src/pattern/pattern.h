@@ -5,6 +5,13 @@
 #include "pattern/cells.h"
 #include "rule/rule.h"
 
+enum {
+    PATTERN_MAX_BYTES = 256 << 20, /* of a file, before and after decompression */
+    PATTERN_MAX_RUN = 2000000000,  /* live cells under one count in RLE */
+    PATTERN_MAX_PIXELS = 1 << 26,
+    PATTERN_MAX_EXPANDED_CELLS = 1 << 27, /* where a tree or a run has to be taken apart */
+};
+
 struct pattern {
     /* The cells are in `tree` if that has nodes, else in `runs`, which never overlap. */
     struct run *runs;
@@ -16,7 +23,7 @@ struct pattern {
     cell_count population;
     int highest_state;
 
-    char *name;      /* printable: the file's own name for it, else the base name; may be NULL */
+    char *name;      /* printable: the file's own name for it, else the base name without extension; may be NULL */
     char *rule_text; /* with its grid suffix, if any; NULL if the file names no rule */
     int64_t generation;
     bool has_position;                       /* the coordinates are Golly's own, not just counted from a corner */
@@ -24,6 +31,10 @@ struct pattern {
 
     char *file;          /* the path it was read from, or NULL */
     uint32_t source_crc; /* of the bytes read */
+
+    /* For errors found after reading. A line is 0 where there is none. */
+    char *label;
+    int rule_line, highest_state_line;
 };
 
 enum transform {
@@ -53,6 +64,9 @@ bool pattern_add_runs(struct pattern *pattern, const struct run *runs, size_t co
 bool pattern_measure(struct pattern *pattern, struct lifegen_error *error);
 bool pattern_visit(const struct pattern *pattern, struct run_visitor visitor, struct lifegen_error *error);
 
+/* Replaces a tree with runs, and puts the runs in row order. The pattern must be measured. */
+bool pattern_flatten(struct pattern *pattern, struct lifegen_error *error);
+
 /* Turns the pattern, then puts the top-left corner of its bounds at (left, top). */
 bool pattern_place(struct pattern *pattern, enum transform transform, int64_t left, int64_t top,
                    struct lifegen_error *error);
@@ -68,6 +82,9 @@ enum pattern_format { PATTERN_RLE, PATTERN_CELLS, PATTERN_MACROCELL };
 /* Writes a pattern that is in the grid's coordinates; it may reorder the runs. Macrocell needs a tree. */
 bool pattern_write(struct pattern *pattern, const struct rule *rule, const struct grid *grid,
                    enum pattern_format format, bool gzipped, struct output *output, struct lifegen_error *error);
+
+/* The cells alone, cropped, as one line of RLE that ends in '!'. */
+bool pattern_append_inline(struct buffer *buffer, const struct pattern *pattern, struct lifegen_error *error);
 
 struct catalogue_entry {
     const char *name;

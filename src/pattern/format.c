@@ -1,0 +1,108 @@
+#include "pattern/format.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/text.h"
+
+enum { LONGEST_NAME = 200 };
+
+bool first_data_line(struct lines lines, struct span *line)
+{
+    while (lines_next_filled(&lines, line))
+        if (*line->start != '#')
+            return true;
+    return false;
+}
+
+static bool replace_text(char **text, struct span span, struct lifegen_error *error)
+{
+    struct buffer copy = {0};
+    buffer_append(&copy, span.start, span_length(span));
+    free(*text);
+    *text = buffer_take_text(&copy, error);
+    return *text != NULL;
+}
+
+bool reading_set_name(struct reading *reading, struct span name, struct lifegen_error *error)
+{
+    name = span_trimmed(name);
+    if (reading->pattern->name || span_is_empty(name))
+        return true;
+    if (span_length(name) > LONGEST_NAME) {
+        name.end = name.start + LONGEST_NAME;
+        while (name.end > name.start + 1 && (*name.end & 0xc0) == 0x80)
+            name.end--;
+    }
+    if (!replace_text(&reading->pattern->name, name, error))
+        return false;
+    text_make_printable(reading->pattern->name);
+    return true;
+}
+
+bool reading_set_rule(struct reading *reading, struct span rule, struct lifegen_error *error)
+{
+    rule = span_trimmed(rule);
+    if (span_is_empty(rule))
+        return true;
+    reading->rule_place = rule.start;
+    return replace_text(&reading->pattern->rule_text, rule, error);
+}
+
+bool reading_set_generation(struct reading *reading, struct span number, struct lifegen_error *error)
+{
+    number = span_trimmed(number);
+    if (!is_digit(span_peek(number)) || !span_holds_only(number, "0123456789,"))
+        return fail_input(error, "the generation \"%.*s\" is not a whole number", SPAN_QUOTE(number));
+    wide_int generation = 0;
+    for (; !span_is_empty(number) && generation <= COORDINATE_LIMIT; number.start++)
+        if (*number.start != ',')
+            generation = generation * 10 + (*number.start - '0');
+    if (generation > COORDINATE_LIMIT)
+        return fail_input(error, "the generation is over the limit of 3 * 2^61");
+    reading->pattern->generation = (int64_t)generation;
+    return true;
+}
+
+void reading_note_state(struct reading *reading, int state, const char *place)
+{
+    if (state > reading->pattern->highest_state) {
+        reading->pattern->highest_state = state;
+        reading->highest_state_place = place;
+    }
+}
+
+bool pattern_add_cell(struct pattern *pattern, int64_t x, int64_t y, struct lifegen_error *error)
+{
+    if (x < -COORDINATE_LIMIT || x >= COORDINATE_LIMIT || y < -COORDINATE_LIMIT || y >= COORDINATE_LIMIT)
+        return fail_past_coordinates(error);
+    struct run *last = pattern->run_count ? &pattern->runs[pattern->run_count - 1] : NULL;
+    if (!last || last->y != y || last->x + last->length != x)
+        return pattern_add_runs(pattern, &(struct run){x, y, 1, 1}, 1, error);
+    last->length++;
+    return true;
+}
+
+bool pattern_merge_runs(struct pattern *pattern, struct lifegen_error *error)
+{
+    if (!runs_sort(pattern->runs, pattern->run_count, error))
+        return false;
+    size_t count = 0;
+    for (size_t i = 0; i < pattern->run_count; i++) {
+        struct run run = pattern->runs[i], *last = &pattern->runs[count - (count > 0)];
+        if (count && last->y == run.y && last->x + last->length >= run.x)
+            last->length = (uint32_t)max_int64(last->length, run.x - last->x + run.length);
+        else
+            pattern->runs[count++] = run;
+    }
+    pattern->run_count = count;
+    return true;
+}
+
+bool fail_unexpected(struct span text, const char *expected, struct lifegen_error *error)
+{
+    int length = 1;
+    while (length < 4 && text.start + length < text.end && (text.start[length] & 0xc0) == 0x80)
+        length++;
+    return fail_input(error, "unexpected \"%.*s\"; %s", length, text.start, expected);
+}

@@ -1,0 +1,139 @@
+/* Reads Golly's macrocell files, as the trees that they are. */
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "base/memory.h"
+#include "pattern/format.h"
+
+/* What a node of the file became. Empty squares all become node 0, so that no walk is ever lost in them. */
+struct listed_node {
+    uint32_t index;
+    int level;
+    bool is_used;
+};
+
+struct listing {
+    struct listed_node *nodes;
+    size_t count, capacity;
+};
+
+static bool read_leaf(struct span line, struct quadnode *node, struct lifegen_error *error)
+{
+    *node = (struct quadnode){.level = QUADTREE_BIT_LEAF_LEVEL};
+    uint64_t bits = 0;
+    for (int x = 0, y = 0; !span_is_empty(line); line.start++) {
+        bool is_alive = *line.start == '*', ends_row = *line.start == '$';
+        if (!is_alive & !ends_row & (*line.start != '.'))
+            return fail_unexpected(line, "a leaf holds only ., * and $", error);
+        if (is_alive & ((x | y) >= 8))
+            return fail_input(error, "a leaf is larger than 8x8");
+        bits |= (uint64_t)is_alive << (8 * (y & 7) + (x & 7));
+        x = ends_row ? 0 : x + 1;
+        y += ends_row;
+    }
+    node->bits = bits;
+    return true;
+}
+
+static bool read_child(struct listing *listing, int64_t number, int level, uint32_t *child, struct lifegen_error *error)
+{
+    if ((uint64_t)number > listing->count)
+        return fail_input(error, "node %" PRId64 " is not defined above this line", number);
+    if (!number)
+        return true;
+    struct listed_node *listed = &listing->nodes[number - 1];
+    listed->is_used = true;
+    *child = listed->index;
+    return listed->level == level ||
+           fail_input(error, "node %" PRId64 " has level %d where %d is needed", number, listed->level, level);
+}
+
+static bool read_branch(struct reading *reading, struct listing *listing, struct span line, struct quadnode *node,
+                        struct lifegen_error *error)
+{
+    int64_t numbers[5];
+    for (size_t i = 0; i < COUNT_OF(numbers); i++)
+        if (!span_take_integer(&line, &numbers[i]) || span_is_empty(line) != (i == COUNT_OF(numbers) - 1))
+            return fail_input(error, "expected a leaf, or a level and four nodes");
+    if (numbers[0] < 1 || numbers[0] > QUADTREE_MAX_LEVEL)
+        return fail_input(error, "level %" PRId64 " is outside the limits of 1 to %d", numbers[0], QUADTREE_MAX_LEVEL);
+    *node = (struct quadnode){.level = (int)numbers[0]};
+    for (int i = 0; i < 4; i++) {
+        int64_t number = numbers[i + 1];
+        if (node->level > QUADTREE_STATE_LEAF_LEVEL) {
+            if (!read_child(listing, number, node->level - 1, &node->children[i], error))
+                return false;
+        } else if (number < 0 || number >= RULE_MAX_STATES) {
+            return fail_input(error, "state %" PRId64 " is not from 0 to %d", number, RULE_MAX_STATES - 1);
+        } else {
+            node->children[i] = (uint32_t)number;
+            reading_note_state(reading, (int)number, reading->lines.blamed);
+        }
+    }
+    return true;
+}
+
+static bool read_node(struct reading *reading, struct listing *listing, struct span line, struct lifegen_error *error)
+{
+    struct quadtree *tree = &reading->pattern->tree;
+    struct quadnode node;
+    bool holds_bits = !is_digit(*line.start);
+    if (holds_bits ? !read_leaf(line, &node, error) : !read_branch(reading, listing, line, &node, error))
+        return false;
+    if (holds_bits || node.level <= QUADTREE_BIT_LEAF_LEVEL) {
+        int leaf_level = holds_bits ? QUADTREE_BIT_LEAF_LEVEL : QUADTREE_STATE_LEAF_LEVEL;
+        if (tree->leaf_level && tree->leaf_level != leaf_level)
+            return fail_input(error, "two-state and multi-state leaves are mixed");
+        tree->leaf_level = leaf_level;
+    }
+    if (!reserve(&listing->nodes, &listing->capacity, listing->count + 1, sizeof *listing->nodes, error))
+        return false;
+    struct listed_node *listed = &listing->nodes[listing->count++];
+    *listed = (struct listed_node){.level = node.level};
+    bool is_empty = !(node.children[0] | node.children[1] | node.children[2] | node.children[3]);
+    return is_empty || quadtree_add(tree, node, &listed->index, error);
+}
+
+static bool read_comment(struct reading *reading, struct span line, struct lifegen_error *error)
+{
+    if (span_take(&line, "#R "))
+        return reading_set_rule(reading, line, error);
+    if (span_take(&line, "#G "))
+        return reading_set_generation(reading, line, error);
+    if (span_starts_with(line, "#FRAMES"))
+        return fail_input(error, "it is a timeline of many frames; save one frame from Golly");
+    return !span_take(&line, "#N ") || reading_set_name(reading, line, error);
+}
+
+static bool read_lines(struct reading *reading, struct listing *listing, struct lifegen_error *error)
+{
+    struct span line;
+    lines_next_filled(&reading->lines, &line);
+    while (lines_next_filled(&reading->lines, &line))
+        if (*line.start == '#' ? !read_comment(reading, line, error) : !read_node(reading, listing, line, error))
+            return false;
+    struct quadtree *tree = &reading->pattern->tree;
+    for (size_t i = 0; i + 1 < listing->count; i++)
+        if (listing->nodes[i].index && !listing->nodes[i].is_used)
+            return fail_input(error, "the last node leaves out node %zu; the file may be cut short", i + 1);
+    tree->root = listing->count ? listing->nodes[listing->count - 1].index : 0;
+    tree->centre_y = 1;
+    reading->pattern->has_position = true;
+    return true;
+}
+
+static bool read_macrocell(struct reading *reading, struct lifegen_error *error)
+{
+    struct listing listing = {0};
+    bool succeeded = read_lines(reading, &listing, error);
+    free(listing.nodes);
+    return succeeded;
+}
+
+static bool is_macrocell(struct lines lines, struct span first)
+{
+    (void)lines;
+    return span_starts_with(first, "[M2]");
+}
+
+const struct reader macrocell_reader = {is_macrocell, read_macrocell};
