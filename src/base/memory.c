@@ -13,12 +13,12 @@ static void *checked(void *memory, struct lifegen_error *error)
 
 static bool is_addressable(size_t count, size_t size)
 {
-    return count <= PTRDIFF_MAX / size;
+    return size == 0 || count <= PTRDIFF_MAX / size;
 }
 
 void *allocate(size_t count, size_t size, struct lifegen_error *error)
 {
-    return checked(is_addressable(count, size) ? calloc(count ? count : 1, size) : NULL, error);
+    return checked(is_addressable(count, size) ? calloc(1, count && size ? count * size : 1) : NULL, error);
 }
 
 void *allocate_aligned(size_t count, size_t size, struct lifegen_error *error)

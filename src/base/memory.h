@@ -9,7 +9,7 @@
 
 enum { CACHE_LINE_BYTES = 64 };
 
-/* Zeroed. A count of 0 is valid. */
+/* Zeroed. A count or size of 0 is valid. */
 void *allocate(size_t count, size_t size, struct lifegen_error *error);
 
 /* Zeroed, and aligned to a cache line, which suits every vector type. */
