@@ -55,7 +55,7 @@ static bool describe_save(const struct lifegen *life, const char *path, struct s
     if (life->start.has_soup && settings->given[OPTION_RESOLUTION] && grid_is_bounded(&life->start.grid)) {
         /* The resolution may have been set after the soup took its size. */
         settings->given[OPTION_SIZE] = true;
-        settings->size = (struct extent){life->start.grid.width, life->start.grid.height};
+        settings->size = (struct dimensions){life->start.grid.width, life->start.grid.height};
     }
     return settings_set(settings, OPTION_SAVE, path, error) && settings_check(settings, error);
 }

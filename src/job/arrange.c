@@ -30,7 +30,7 @@ static bool check_typed_grid(const struct settings *settings, struct grid typed,
 }
 
 /* The size of a soup, or of an elementary rule's triangle. */
-static struct extent generated_size(const struct start *start, const struct settings *settings)
+static struct dimensions generated_size(const struct start *start, const struct settings *settings)
 {
     if (settings->given[OPTION_SIZE])
         return settings->size;
@@ -38,11 +38,11 @@ static struct extent generated_size(const struct start *start, const struct sett
         struct look look = settings_look(settings);
         struct rect area = renderer_board_area(&look);
         int cell_px = look.cell_px ? look.cell_px : FILLING_CELL_PX;
-        return (struct extent){max_int64(1, (area.right - area.left) / cell_px),
-                               max_int64(1, (area.bottom - area.top) / cell_px)};
+        return (struct dimensions){max_int64(1, (area.right - area.left) / cell_px),
+                                   max_int64(1, (area.bottom - area.top) / cell_px)};
     }
-    return start->has_soup ? (struct extent){SOUP_SIDE, SOUP_SIDE}
-                           : (struct extent){2 * TRIANGLE_ROWS - 1, TRIANGLE_ROWS};
+    return start->has_soup ? (struct dimensions){SOUP_SIDE, SOUP_SIDE}
+                           : (struct dimensions){2 * TRIANGLE_ROWS - 1, TRIANGLE_ROWS};
 }
 
 static int64_t side_with_room(uint64_t side)
@@ -52,7 +52,7 @@ static int64_t side_with_room(uint64_t side)
 }
 
 /* For an edge without a size: room around the patterns, with PATTERN centred wherever it was saved. */
-static struct extent roomy_size(struct start *start)
+static struct dimensions roomy_size(struct start *start)
 {
     struct rect needed = {0};
     for (size_t i = 0; i < start->pattern_count; i++) {
@@ -63,7 +63,7 @@ static struct extent roomy_size(struct start *start)
         pattern->has_position = false;
         pattern->declared_width = pattern->declared_height = 0;
     }
-    struct extent size = {side_with_room(max_int64(0, needed.right)), side_with_room(max_int64(0, needed.bottom))};
+    struct dimensions size = {side_with_room(max_int64(0, needed.right)), side_with_room(max_int64(0, needed.bottom))};
     if (start->grid.edge == EDGE_SPHERE)
         size.width = size.height = max_int64(size.width, size.height);
     return size;
@@ -84,7 +84,7 @@ static bool choose_grid(struct start *start, const struct settings *settings, st
     if (grid->edge == EDGE_OPEN) {
         *grid = (struct grid){0};
     } else if (settings->given[OPTION_SIZE] || (!grid->width && !grid->height)) {
-        struct extent size =
+        struct dimensions size =
             is_generated || settings->given[OPTION_SIZE] ? generated_size(start, settings) : roomy_size(start);
         grid->width = size.width;
         grid->height = size.height;
@@ -134,7 +134,7 @@ static bool check_placements(const struct start *start, const struct settings *s
 
 static bool generate(struct start *start, const struct settings *settings, struct lifegen_error *error)
 {
-    struct extent size = generated_size(start, settings);
+    struct dimensions size = generated_size(start, settings);
     size.width = start->grid.width ? start->grid.width : size.width;
     size.height = start->grid.height ? start->grid.height : size.height;
     if (!start->has_soup) {

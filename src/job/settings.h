@@ -79,7 +79,7 @@ enum { CPU_AUTO = -1 };
 
 enum terminal_style { STYLE_BLOCKS, STYLE_EMOJI, STYLE_ASCII };
 
-struct extent {
+struct dimensions {
     int64_t width, height;
 };
 
@@ -136,7 +136,7 @@ struct settings {
     bool given[OPTION_TOTAL]; /* all that a flag has */
 
     const char *pattern;
-    struct extent size;
+    struct dimensions size;
     struct seed seed;
     double density;
     struct placement_list placements;
@@ -153,7 +153,7 @@ struct settings {
     struct fraction fps;
 
     int64_t cell_px;
-    struct extent resolution;
+    struct dimensions resolution;
     const char *cmap;
     struct color_list colors;
     int color_by; /* enum color_by */

@@ -13,48 +13,48 @@
 #define FARTHEST (INT64_C(1) << 62)
 #define WIDEST (INT64_C(1) << 60)
 
-static bool scan_extent(const char *text, int64_t most, struct extent *extent)
+static bool scan_dimensions(const char *text, int64_t most, struct dimensions *size)
 {
-    bool is_number = scan_integer(&text, 1, most, &extent->width);
-    extent->height = extent->width;
+    bool is_number = scan_integer(&text, 1, most, &size->width);
+    size->height = size->width;
     bool has_height = scan_word(&text, "x") || scan_word(&text, "×");
-    return is_number && (!has_height || scan_integer(&text, 1, most, &extent->height)) && !*text;
+    return is_number && (!has_height || scan_integer(&text, 1, most, &size->height)) && !*text;
 }
 
 static bool parse_size(const struct option_spec *spec, const char *text, void *value, struct lifegen_error *error)
 {
-    return scan_extent(text, spec->most, value) ||
+    return scan_dimensions(text, spec->most, value) ||
            fail_input(error, "expected N or WxH, each from 1 to %" PRId64, spec->most);
 }
 
-static void print_extent(const struct option_spec *spec, const void *value, struct buffer *buffer)
+static void print_dimensions(const struct option_spec *spec, const void *value, struct buffer *buffer)
 {
-    const struct extent *extent = value;
-    buffer_printf(buffer, "%" PRId64, extent->width);
-    if (extent->height != extent->width || spec->type == &resolution_value)
-        buffer_printf(buffer, "x%" PRId64, extent->height);
+    const struct dimensions *size = value;
+    buffer_printf(buffer, "%" PRId64, size->width);
+    if (size->height != size->width || spec->type == &resolution_value)
+        buffer_printf(buffer, "x%" PRId64, size->height);
 }
 
-const struct value_type size_value = {.parse = parse_size, .print = print_extent};
+const struct value_type size_value = {.parse = parse_size, .print = print_dimensions};
 
 static bool parse_resolution(const struct option_spec *spec, const char *text, void *value, struct lifegen_error *error)
 {
     static const struct {
         const char *name;
-        struct extent extent;
+        struct dimensions size;
     } named[] = {{"480p", {854, 480}},    {"720p", {1280, 720}},   {"1080p", {1920, 1080}},
                  {"1440p", {2560, 1440}}, {"2160p", {3840, 2160}}, {"4k", {3840, 2160}}};
     for (size_t i = 0; i < COUNT_OF(named); i++)
         if (strcasecmp(text, named[i].name) == 0) {
-            *(struct extent *)value = named[i].extent;
+            *(struct dimensions *)value = named[i].size;
             return true;
         }
     /* A bare 1080 could mean 1080p or a square. */
-    return ((strpbrk(text, "xX") || strstr(text, "×")) && scan_extent(text, spec->most, value)) ||
+    return ((strpbrk(text, "xX") || strstr(text, "×")) && scan_dimensions(text, spec->most, value)) ||
            fail_input(error, "expected 720p, 1080p, 4k, or WxH with each from 1 to %" PRId64, spec->most);
 }
 
-const struct value_type resolution_value = {.parse = parse_resolution, .print = print_extent};
+const struct value_type resolution_value = {.parse = parse_resolution, .print = print_dimensions};
 
 static bool scan_point(const char **cursor, int64_t *x, int64_t *y)
 {
