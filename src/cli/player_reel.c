@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "job/plan.h"
+
 enum { MAX_CLOSE_UP_SIDE_PX = 4096 };
 
 /* Losing the rim of a board is better than halving it. */
@@ -95,9 +97,7 @@ bool reel_fit(struct reel *reel, int width_px, int height_px, bool close_up, str
 /* Frames the next stretch of an endless run, unless the view is the user's own or still holds all that matters. */
 static bool plan_further(struct reel *reel, bool *was_reframed, struct lifegen_error *error)
 {
-    const struct settings *settings = reel->job->settings;
-    struct camera_request request = {.mode = settings->view.mode,
-                                     .pad = settings->given[OPTION_PAD] ? settings->pad : -1};
+    struct camera_request request = plan_camera_request(reel->job->settings);
     if (request.mode == VIEW_FIXED)
         return true;
     struct camera camera = {0};

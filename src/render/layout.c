@@ -34,7 +34,7 @@ static struct borders borders_for(const struct look *look, double width_px, doub
     struct borders borders = {.font = 8 + (int)(size / 45)};
     borders.side = look->bare ? 0 : whole_macroblocks(fmin(size / 26, 16 + size / 64));
     borders.top = has_title(look) ? whole_macroblocks(fmax(2.2 * borders.font, 32)) : borders.side;
-    borders.graph = look->graph ? whole_macroblocks(6 * borders.font) : 0;
+    borders.graph = look->graph ? whole_macroblocks(fmax(7 * borders.font, 112)) : 0;
     borders.bottom = look->graph ? borders.graph : borders.side;
     return borders;
 }

@@ -117,7 +117,7 @@ bool smooth_paint(struct smooth *smooth, struct source source, const struct proj
         return fail_memory(error);
 
     uint8_t *row = NULL;
-    struct footprint above = {.first = -1};
+    struct footprint above = {0};
     for (int64_t y = area.top; y < area.bottom; y++) {
         struct footprint footprint = footprint_of((int)(y - area.top), projection->skip_y, projection->block_px);
         int64_t first = min_int64(projection->blocks.top + footprint.first, projection->blocks.bottom - 1);
@@ -127,7 +127,8 @@ bool smooth_paint(struct smooth *smooth, struct source source, const struct proj
             if (!read_strip(smooth, source, projection, strip, toned, error))
                 return false;
         }
-        if (footprint.first != above.first || memcmp(footprint.weights, above.weights, sizeof above.weights) != 0) {
+        if (!row || footprint.first != above.first ||
+            memcmp(footprint.weights, above.weights, sizeof above.weights) != 0) {
             row = easel_take_row(easel);
             paint_row(&smooth->fine, brush, first, footprint.weights, easel->palette, row + area.left);
         }
