@@ -2,11 +2,19 @@
 
 #include <string.h>
 
+#include "base/memory.h"
+
 #define NO_BREAK_SPACE "\xc2\xa0"
 
 struct span span_of(const char *text)
 {
     return (struct span){text, text + strlen(text)};
+}
+
+char *span_copy(struct span span, struct lifegen_error *error)
+{
+    char *copy = allocate(span_length(span) + 1, 1, error);
+    return copy ? memcpy(copy, span.start, span_length(span)) : NULL;
 }
 
 static bool is_space(char letter)

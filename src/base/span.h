@@ -5,6 +5,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "base/error.h"
+
 struct span {
     const char *start, *end;
 };
@@ -39,6 +41,9 @@ static inline char span_peek(struct span span)
 }
 
 struct span span_of(const char *text);
+
+/* As a string, which the caller frees. */
+char *span_copy(struct span span, struct lifegen_error *error);
 
 /* Spaces include tabs, line ends and the no-break space that web pages leave in a paste. */
 bool span_skip_spaces(struct span *span);

@@ -17,10 +17,8 @@ bool first_data_line(struct lines lines, struct span *line)
 
 static bool replace_text(char **text, struct span span, struct lifegen_error *error)
 {
-    struct buffer copy = {0};
-    buffer_append(&copy, span.start, span_length(span));
     free(*text);
-    *text = buffer_take_text(&copy, error);
+    *text = span_copy(span, error);
     return *text != NULL;
 }
 

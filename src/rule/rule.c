@@ -5,20 +5,16 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "base/suggest.h"
+#include "base/text.h"
+#include "rule/file.h"
 #include "rule/spelling.h"
 #include "rule/tree.h"
-
-static bool is_letter_or_digit(char letter)
-{
-    return is_digit(letter) || (lower_case(letter) >= 'a' && lower_case(letter) <= 'z');
-}
 
 /* "Brian's Brain" is briansbrain. */
 static bool is_name(struct span text, const char *name)
 {
     for (; !span_is_empty(text); text.start++)
-        if (is_letter_or_digit(*text.start) && span_peek(text) != *name++)
+        if (!strchr(" '&-_", *text.start) && span_peek(text) != *name++)
             return false;
     return !*name;
 }
@@ -33,39 +29,120 @@ static const struct spelling *spelling_of(struct span text)
     return NULL;
 }
 
-static struct span without_name(struct span text)
+static const char *text_of_name(struct span name)
 {
     for (const struct rule_name *known = rule_names; known->name; known++)
-        if (is_name(text, known->name))
-            return span_of(known->text);
-    return text;
+        if (is_name(name, known->name))
+            return known->text;
+    return NULL;
 }
 
-static bool read_text(struct span text, struct rule *rule, struct lifegen_error *error)
+static void release_content(struct rule *rule)
 {
-    text = without_name(text);
-    if (span_is(text, "wireworld"))
-        return tree_make_wireworld(rule, error);
+    free(rule->text);
+    free(rule->born);
+    free(rule->survives);
+    free(rule->tree.branches);
+    free(rule->file);
+    *rule = (struct rule){0};
+}
+
+static bool is_built_in(struct span text)
+{
+    span_take_suffix(&text, "history");
+    return text_of_name(text) || spelling_of(text);
+}
+
+static bool read_built_in(struct span text, struct rule *rule, struct lifegen_error *error)
+{
     bool has_history = span_take_suffix(&text, "history");
-    text = without_name(text);
+    const char *named = text_of_name(text);
+    text = named ? span_of(named) : span_trimmed(text);
     const struct spelling *spelling = spelling_of(text);
-    if (!spelling)
-        return fail_input(error, "unknown rule %.*s", SPAN_QUOTE(text));
-    return spelling->read(text, rule, error) && (!has_history || tree_add_history(rule, error));
+    if (span_is(text, "lifehistory"))
+        return fail_input(error, "History can be added only once");
+    return (spelling ? spelling->read(text, rule, error) : tree_make_wireworld(rule, error)) &&
+           (!has_history || tree_add_history(rule, error));
+}
+
+/* Golly runs these in code of their own, with no rule file. */
+static bool fail_unknown(struct span name, struct suggestion *suggestion, struct lifegen_error *error)
+{
+    if (span_is(name, "JvN29") || span_is(name, "JvN-29") || span_is(name, "Nobili32") || span_is(name, "Nobili-32") ||
+        span_is(name, "Hutton32") || span_is(name, "Hutton-32"))
+        return fail_input(error, "the rule %.*s is not supported: von Neumann's rules need Golly, or a %.*s.rule file",
+                          SPAN_QUOTE(name), SPAN_QUOTE(name));
+    for (const struct rule_name *known = rule_names; known->name; known++)
+        suggestion_offer(suggestion, known->name);
+    return fail_input(error, "unknown rule %.*s%s", SPAN_QUOTE(name),
+                      *suggestion->hint ? suggestion->hint : "; see lifegen list rules, or give its folder with --rule-path");
+}
+
+static bool fail_unsupported_suffix(struct span text, struct lifegen_error *error)
+{
+    return fail_input(error, "the rule %.*s is not supported: of Golly's suffixes, only History is built in",
+                      SPAN_QUOTE(text));
+}
+
+/* A rule string comes first, then the user's own file of that name, a built-in name, and any other file. */
+static bool read_text(const char *name, const struct rule_search *search, struct rule *rule, struct lifegen_error *error)
+{
+    struct span text = span_of(name), base = text;
+    char path[PATH_MAX];
+    bool is_string = spelling_of(text) != NULL;
+    if (!is_string && rule_file_find_own(name, search, path))
+        return rule_file_read(path, rule, error);
+    bool is_known = is_built_in(text);
+    if (is_known && read_built_in(text, rule, error))
+        return true;
+    if (is_known && error->status != LIFEGEN_BAD_INPUT)
+        return false;
+    release_content(rule);
+    struct suggestion suggestion = suggestion_for(name);
+    if (rule_file_find(name, search, path, &suggestion))
+        return rule_file_read(path, rule, error);
+    if ((span_take_suffix(&base, "super") || span_take_suffix(&base, "investigator")) && is_built_in(base))
+        return fail_unsupported_suffix(text, error);
+    if (is_known)
+        return fail_within(error, "the rule %.*s is not valid: ", SPAN_QUOTE(text));
+    if (search->allows_path && text_ends_with(name, ".rule"))
+        return fail_input(error, "%.200s: no such file%s", name, suggestion.hint);
+    return fail_unknown(text, &suggestion, error);
+}
+
+/* Golly widens a grid that a neighbourhood would wrap around. */
+static void widen_grid(struct grid *grid, int range)
+{
+    if (grid->width)
+        grid->width = max_int64(grid->width, 2 * range);
+    if (grid->height)
+        grid->height = max_int64(grid->height, 2 * range);
+}
+
+static bool read_with_grid(const char *text, const struct rule_search *search, struct rule *rule, struct grid *grid,
+                           struct lifegen_error *error)
+{
+    struct span body = span_of(text);
+    const char *colon = search->allows_path && text_ends_with(text, ".rule") ? NULL : strrchr(text, ':');
+    if (colon && !grid_parse(colon + 1, grid, error))
+        return false;
+    body = span_trimmed((struct span){text, colon ? colon : body.end});
+    if (span_is_empty(body))
+        return fail_input(error, "the rule is empty; see lifegen list rules");
+    char *name = span_copy(body, error);
+    bool succeeded = name && read_text(name, search, rule, error);
+    free(name);
+    if (succeeded && rule->family == RULE_LARGER)
+        widen_grid(grid, rule->range);
+    return succeeded;
 }
 
 struct rule *rule_parse(const char *text, const struct rule_search *search, struct grid *grid,
                         struct lifegen_error *error)
 {
-    (void)search;
     *grid = (struct grid){0};
-    struct span body = span_of(text);
-    const char *colon = strrchr(text, ':');
-    if (colon && !grid_parse(colon + 1, grid, error))
-        return NULL;
-    body.end = colon ? colon : body.end;
     struct rule *rule = allocate(1, sizeof *rule, error);
-    if (rule && read_text(span_trimmed(body), rule, error))
+    if (rule && read_with_grid(text, search ? search : &(struct rule_search){0}, rule, grid, error))
         return rule;
     rule_free(rule);
     return NULL;
@@ -73,13 +150,8 @@ struct rule *rule_parse(const char *text, const struct rule_search *search, stru
 
 void rule_free(struct rule *rule)
 {
-    if (!rule)
-        return;
-    free(rule->text);
-    free(rule->born);
-    free(rule->survives);
-    free(rule->tree.branches);
-    free(rule->file);
+    if (rule)
+        release_content(rule);
     free(rule);
 }
 

@@ -8,7 +8,13 @@
 #include "base/error.h"
 #include "rule/grid.h"
 
-enum { RULE_MAX_STATES = 256, RULE_MAX_RANGE = 500 };
+enum {
+    RULE_MAX_STATES = 256,
+    RULE_MAX_RANGE = 500,
+    RULE_MAX_FILE_BYTES = 32 << 20,
+    RULE_MAX_TRANSITIONS = 1 << 20,  /* of a table, once variables and symmetries are expanded */
+    RULE_MAX_TABLE_BYTES = 64 << 20, /* while a table is compiled */
+};
 
 /* In the first three, `states` above 2 means Generations: only state 1 counts as a neighbour, and a cell that does not
  * survive counts up through the other states to 0 before it can be born again. */
