@@ -50,14 +50,14 @@ bool quadtree_add(struct quadtree *tree, struct quadnode node, uint32_t *index, 
 /* In no particular order. */
 bool quadtree_visit(const struct quadtree *tree, struct run_visitor visitor, struct lifegen_error *error);
 
-struct extent {
+struct measurement {
     struct rect bounds; /* all zero when nothing lives */
     cell_count population;
     int highest_state;
 };
 
 /* Refuses cells past COORDINATE_LIMIT. */
-bool quadtree_measure(const struct quadtree *tree, struct extent *extent, struct lifegen_error *error);
+bool quadtree_measure(const struct quadtree *tree, struct measurement *measured, struct lifegen_error *error);
 
 /* The state of cell (x, y) of a leaf. */
 static inline int quadtree_leaf_state(const struct quadnode *leaf, int x, int y)

@@ -17,7 +17,7 @@ bool pattern_add_runs(struct pattern *pattern, const struct run *runs, size_t co
     return true;
 }
 
-static struct extent measure_runs(const struct run *runs, size_t count)
+static struct measurement measure_runs(const struct run *runs, size_t count)
 {
     struct rect bounds = {INT64_MAX, INT64_MAX, INT64_MIN, INT64_MIN};
     cell_count population = 0;
@@ -28,18 +28,18 @@ static struct extent measure_runs(const struct run *runs, size_t count)
         population += run->length;
         highest_state = max_int(highest_state, run->state);
     }
-    return population ? (struct extent){bounds, population, highest_state} : (struct extent){0};
+    return population ? (struct measurement){bounds, population, highest_state} : (struct measurement){0};
 }
 
 bool pattern_measure(struct pattern *pattern, struct lifegen_error *error)
 {
-    struct extent extent = measure_runs(pattern->runs, pattern->run_count);
-    if (pattern->tree.count && !quadtree_measure(&pattern->tree, &extent, error))
+    struct measurement measured = measure_runs(pattern->runs, pattern->run_count);
+    if (pattern->tree.count && !quadtree_measure(&pattern->tree, &measured, error))
         return false;
-    pattern->bounds = extent.bounds;
-    pattern->population = extent.population;
-    pattern->highest_state = extent.highest_state;
-    return rect_contains(RECT_EVERYWHERE, extent.bounds) || fail_past_coordinates(error);
+    pattern->bounds = measured.bounds;
+    pattern->population = measured.population;
+    pattern->highest_state = measured.highest_state;
+    return rect_contains(RECT_EVERYWHERE, measured.bounds) || fail_past_coordinates(error);
 }
 
 bool pattern_visit(const struct pattern *pattern, struct run_visitor visitor, struct lifegen_error *error)

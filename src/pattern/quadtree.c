@@ -128,9 +128,9 @@ static struct summary summarise(const struct quadtree *tree, const struct quadno
     return summary;
 }
 
-bool quadtree_measure(const struct quadtree *tree, struct extent *extent, struct lifegen_error *error)
+bool quadtree_measure(const struct quadtree *tree, struct measurement *measured, struct lifegen_error *error)
 {
-    *extent = (struct extent){0};
+    *measured = (struct measurement){0};
     struct summary *summaries = allocate((size_t)tree->root + 1, sizeof *summaries, error);
     if (!summaries)
         return false;
@@ -145,7 +145,7 @@ bool quadtree_measure(const struct quadtree *tree, struct extent *extent, struct
     wide_int top = tree->centre_y - half + root.first[1], bottom = tree->centre_y - half + root.last[1] + 1;
     if (left < -COORDINATE_LIMIT || top < -COORDINATE_LIMIT || right > COORDINATE_LIMIT || bottom > COORDINATE_LIMIT)
         return fail_past_coordinates(error);
-    *extent = (struct extent){
+    *measured = (struct measurement){
         {(int64_t)left, (int64_t)top, (int64_t)right, (int64_t)bottom}, root.population, root.highest_state};
     return true;
 }
