@@ -320,7 +320,7 @@ static bool run_search(struct search *search, struct fate *result, struct lifege
 static int64_t first_comparable(const struct universe *start)
 {
     bool fills_rows = start->rule->family == RULE_ELEMENTARY && grid_is_bounded(&start->grid);
-    return start->generation + (fills_rows ? start->grid.height - 1 : 0);
+    return max_int64(start->generation, fills_rows ? start->grid.height - 1 : 0);
 }
 
 static bool find(struct universe *start, int64_t cap, struct fate *fate, struct escape *escape,
