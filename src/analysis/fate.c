@@ -10,7 +10,8 @@
 enum {
     RECENT_GENERATIONS = 32, /* the least between two recent snapshots */
     AGREEMENT = 16,          /* generations for which populations must fit a period before it is tried */
-    BURST_GENERATIONS = 512, /* watched after each leap */
+    LEAP_GENERATIONS = 256,
+    MAX_LONG_TRIES = 3,
     OUTGROWN_CELLS = 1 << 20,
     WATCHED_CELLS_PER_GENERATION = 10000,
     LEAST_BUDGET_GENERATIONS = 100000,
@@ -62,9 +63,8 @@ static bool measure_bounds(struct snapshot *snapshot, struct lifegen_error *erro
     return !rect_is_empty(snapshot->bounds) || universe_bounds(snapshot->universe, &snapshot->bounds, error);
 }
 
-static bool compare_with(struct search *search, struct snapshot *then, struct lifegen_error *error)
+static bool compare(struct search *search, struct snapshot *then, struct snapshot *now, struct lifegen_error *error)
 {
-    struct snapshot *now = &search->now;
     if (then->population != now->population || !then->universe || search->fate->period)
         return true;
     int64_t period = now->universe->generation - then->universe->generation, dx = 0, dy = 0;
@@ -159,8 +159,9 @@ static bool watch(struct search *search, int64_t until, struct lifegen_error *er
         }
         if (!renew_snapshots(search, error))
             return false;
-        if (!search->fate->period && !(advance(search, 1, error) && compare_with(search, &search->recent, error) &&
-                                       compare_with(search, &search->old, error)))
+        if (!search->fate->period &&
+            !(advance(search, 1, error) && compare(search, &search->recent, &search->now, error) &&
+              compare(search, &search->old, &search->now, error)))
             return false;
     }
     return true;
@@ -179,26 +180,65 @@ static void drop_snapshots(struct search *search)
     search->next_recent = search->next_old = 0;
 }
 
-/* A pattern too large to watch throughout runs in long steps, and is watched for a burst each time its age doubles. */
+static bool try_period(struct search *search, int64_t period, struct lifegen_error *error)
+{
+    struct snapshot later = {.universe =
+                                 clone_at(search->now.universe, search->now.universe->generation + period, error)};
+    bool ok = later.universe && universe_population(later.universe, &later.population, error) &&
+              compare(search, &search->now, &later, error);
+    universe_free(later.universe);
+    return ok;
+}
+
+/* Baby steps and giant steps: whatever the period, some generation of a burst lies exactly that far from a milestone.
+ * Two populations in a row must fit before cells are compared. */
+static bool try_long_periods(struct search *search, const struct trace *milestones, struct lifegen_error *error)
+{
+    const uint64_t *burst_end = search->trace.populations + search->trace.count - 1;
+    int tries = 0;
+    for (size_t back = 1; back + 1 < milestones->count; back++) {
+        const uint64_t *milestone = milestones->populations + milestones->count - 1 - back;
+        for (int early = LEAP_GENERATIONS - 1; early >= 0; early--) {
+            int64_t period = (int64_t)back * LEAP_GENERATIONS - early;
+            if (search->fate->period || tries == MAX_LONG_TRIES)
+                return true;
+            if (burst_end[-early] != milestone[0] || burst_end[-early - LEAP_GENERATIONS] != milestone[-1])
+                continue;
+            tries++;
+            if (!try_period(search, period, error))
+                return false;
+        }
+    }
+    return true;
+}
+
+/* A pattern too large to watch throughout runs in leaps, with a milestone after each. It is watched for a burst of two
+ * leaps each time its age has grown fourfold, and just before the cap. */
 static bool leap(struct search *search, struct lifegen_error *error)
 {
     const struct universe *now = search->now.universe;
-    int64_t last = search->last_generation;
-    while (!search->fate->period && now->generation < last && !has_outgrown(search)) {
-        int64_t age = max_int64(now->generation - search->start->generation, BURST_GENERATIONS);
-        int64_t leaps = min_int64(age, last - now->generation - BURST_GENERATIONS) / BURST_GENERATIONS;
-        drop_snapshots(search);
-        for (; leaps > 0 && !search->fate->period; leaps--) {
-            if (!advance(search, BURST_GENERATIONS, error))
-                return false;
-            if (has_outgrown(search))
-                return true;
+    struct trace milestones = {0};
+    search->budget = ~(cell_count)0;
+    int64_t leaps = (search->last_generation - now->generation) / LEAP_GENERATIONS;
+    bool ok = search->fate->period || has_outgrown(search) ||
+              watch(search, search->last_generation - leaps * LEAP_GENERATIONS, error);
+    int64_t burst_end = 4 + 3 * (now->generation - search->start->generation) / LEAP_GENERATIONS;
+    for (int64_t done = 1; ok && done <= leaps && !search->fate->period && !has_outgrown(search); done++) {
+        burst_end = burst_end > leaps / 2 ? leaps : burst_end;
+        if (done < burst_end - 1) {
+            drop_snapshots(search);
+            ok = advance(search, LEAP_GENERATIONS, error) && host_poll(now->host, now->generation, error);
+        } else {
+            ok = watch(search, now->generation + LEAP_GENERATIONS, error);
         }
-        search->budget = ~(cell_count)0;
-        if (!watch(search, now->generation + min_int64(BURST_GENERATIONS, last - now->generation), error))
-            return false;
+        ok = ok && trace_add(&milestones, done, search->now.population, error);
+        if (ok && done == burst_end && !search->fate->period) {
+            ok = try_long_periods(search, &milestones, error);
+            burst_end *= 4;
+        }
     }
-    return true;
+    trace_free(&milestones);
+    return ok;
 }
 
 /* A cycle that closed just before the cap has met no snapshot yet. So run on from the one at the cap, for as long as
@@ -215,7 +255,7 @@ static bool look_past_cap(struct search *search, struct lifegen_error *error)
             period++;
         if (period > longest)
             return true;
-        if (!advance(search, 1, error) || !compare_with(search, &search->recent, error))
+        if (!advance(search, 1, error) || !compare(search, &search->recent, &search->now, error))
             return false;
         if (past == AGREEMENT && !try_escape(search, AGREEMENT / 2, error))
             return false;
