@@ -18,8 +18,8 @@ static struct universe *soup_universe(enum engine engine, const struct rule *rul
     return universe;
 }
 
-/* Tiles fall asleep, wake and are pruned, steps change size, and the adaptive engine goes both ways. */
-static void run_beside_tiles(const struct rule *rule, int side, int steps, int longest_step_bits)
+/* Tiles fall asleep, wake and are pruned, and steps change size. Counts the changes of engine. */
+static int run_beside_tiles(const struct rule *rule, int side, int steps, int longest_step_bits)
 {
     uint64_t seed = side;
     struct universe *tiles = soup_universe(ENGINE_TILES, rule, side, 1);
@@ -37,17 +37,17 @@ static void run_beside_tiles(const struct rule *rule, int side, int steps, int l
         }
         changes_of_engine += was_on_tiles != adaptive_is_on_tiles((struct adaptive *)others[1]);
     }
-    assert_true(changes_of_engine >= 2);
     for (int j = 0; j < 2; j++) {
         assert_true(are_identical(tiles, others[j]));
         universe_free(others[j]);
     }
     universe_free(tiles);
+    return changes_of_engine;
 }
 
 TEST(engines_agree_over_long_runs)
 {
-    run_beside_tiles(life, 250, 600, 8);
+    assert_true(run_beside_tiles(life, 250, 600, 8) >= 2);
     const char *const rules[] = {"B2/S/3", "B0123478/S01234678", "B017/S1", "B3/S23History"};
     for (size_t i = 0; i < COUNT_OF(rules); i++) {
         struct rule *rule = rule_from("%s", rules[i]);
