@@ -1,9 +1,9 @@
 /* Tiles or HashLife, whichever is faster at the time.
  *
- * What tiles cost a generation is steady and quick to measure. What HashLife will cost cannot be known without trying.
- * So a small share of the work that tiles do is saved up for a trial of HashLife, which stays for as long as its
- * reviews find it the cheaper. Trials and reviews grow geometrically, which bounds their cost. Work is counted, not
- * timed, so the same run makes the same choices. */
+ * What tiles cost a generation is steady and quick to measure. What HashLife will cost cannot be known without trying,
+ * and it starts slowly. So it is allowed to lose, against what tiles would have cost, a small share of the whole run's
+ * work, including the rest of the step in hand. It is tried whenever enough of that allowance is unspent, and dropped
+ * when none is left. Work is counted, not timed, so the same run makes the same choices. */
 #pragma once
 
 #include "universe/hashlife.h"
@@ -16,15 +16,15 @@ struct adaptive {
     struct store *store; /* outlives each trial, so that the next starts with what the last learnt */
 
     double tile_rate; /* work a generation */
-    double savings;   /* towards the next trial */
-    double stake;     /* the least that it needs */
+    double all_work;
+    double loss;  /* HashLife's, less what it has won since */
+    double stake; /* the allowance that the next trial needs */
 
     struct stay {
-        bool is_trial;      /* tile_rate has just been measured */
-        int64_t stride;     /* the most generations to try at once */
-        double review_work; /* the next review comes when `work` reaches this */
-        double work, generations; /* since the last review */
-        double earlier_work;
+        bool is_trial;                      /* tile_rate was measured just before */
+        int64_t stride;                     /* the most generations to try at once */
+        double work, generations;           /* since tile_rate was measured */
+        double least_work, most_work;       /* the next review comes between these */
     } stay; /* on HashLife */
 };
 

@@ -8,7 +8,19 @@ enum {
     CONVERSION_WORK = 250, /* a tile, one way */
     FIRST_STRIDE = 64,
     PROBE_GENERATIONS = 16,
+    LONG_STEP = 32,
 };
+
+/* What the caller asked for, and how much of that is still to do. */
+struct request {
+    int64_t step, left;
+};
+
+/* In short steps HashLife seldom wins, and in long ones it seldom loses by much. */
+static double allowance(const struct adaptive *self, struct request request)
+{
+    return (self->all_work + self->tile_rate * request.left) / (request.step < LONG_STEP ? 12 : 4) - self->loss;
+}
 
 /* Since the last call. It includes censuses, whose cost differs between the engines too. */
 static double take_work(struct adaptive *self)
@@ -16,6 +28,7 @@ static double take_work(struct adaptive *self)
     uint64_t *counter = adaptive_is_on_tiles(self) ? &((struct tiles *)self->current)->work : &self->store->work;
     double work = *counter;
     *counter = 0;
+    self->all_work += work;
     return work;
 }
 
@@ -40,7 +53,6 @@ bool adaptive_move_to_hashlife(struct adaptive *self, struct lifegen_error *erro
 static bool move_to_tiles(struct adaptive *self, struct lifegen_error *error)
 {
     const struct hashlife *source = (struct hashlife *)self->current;
-    self->savings = 0;
     return replace_current(self, (struct universe *)tiles_from_hashlife(source, source->has_census, error));
 }
 
@@ -72,29 +84,31 @@ static bool renew_store(struct adaptive *self, struct lifegen_error *error)
     return true;
 }
 
-static bool step_on_tiles(struct adaptive *self, int64_t generations, struct lifegen_error *error)
+static bool start_trial(struct adaptive *self, double stake, double conversion, struct lifegen_error *error)
+{
+    self->stake = 1.5 * stake;
+    self->loss += 2 * conversion;
+    if (!adaptive_move_to_hashlife(self, error))
+        return self->store->is_exhausted && renew_store(self, error);
+    self->stay.is_trial = true;
+    self->stay.most_work = 4 * stake;
+    return true;
+}
+
+static bool step_on_tiles(struct adaptive *self, struct request request, struct lifegen_error *error)
 {
     struct tiles *tiles = (struct tiles *)self->current;
     if (!adaptive_tiles_have_room(self))
         return adaptive_move_to_hashlife(self, error);
-    double stake = fmax(fmax(self->stake, LEAST_STAKE), 4.0 * CONVERSION_WORK * tiles->count);
-    if (self->savings >= stake) {
-        self->stake = 1.5 * stake;
-        if (!adaptive_move_to_hashlife(self, error))
-            return self->store->is_exhausted && renew_store(self, error);
-        self->stay.is_trial = true;
-        self->stay.review_work = 0.75 * stake;
-        return true;
-    }
+    double conversion = (double)CONVERSION_WORK * tiles->count;
+    double stake = fmax(fmax(self->stake, LEAST_STAKE), 4 * conversion);
+    if (!tiles->is_edited && allowance(self, request) >= stake)
+        return start_trial(self, stake, conversion, error);
     /* Short runs keep the rate fresh, and notice a shortage of memory in time. */
     int64_t start = self->current->generation;
-    if (!tiles_advance(tiles, generations, fmin(stake, 2.0 * CONVERSION_WORK * tiles->count + LEAST_STAKE), error))
+    if (!tiles_advance(tiles, request.left, conversion + LEAST_STAKE / 4.0, error))
         return false;
-    double work = take_work(self), done = self->current->generation - start;
-    self->tile_rate = work / done;
-    /* With far to go there is more to gain, so more is saved. */
-    bool is_far = self->tile_rate * (generations - done) > 1024 * stake;
-    self->savings += work / (is_far ? 2 : 12);
+    self->tile_rate = take_work(self) / (self->current->generation - start);
     return true;
 }
 
@@ -116,39 +130,34 @@ static bool probe_tile_rate(struct adaptive *self, int64_t step, struct lifegen_
     return done;
 }
 
-static bool is_losing(const struct adaptive *self)
-{
-    return self->stay.work > self->tile_rate * self->stay.generations;
-}
-
-static bool review(struct adaptive *self, int64_t step, struct lifegen_error *error)
+static bool review(struct adaptive *self, struct request request, struct lifegen_error *error)
 {
     struct stay *stay = &self->stay;
     struct hashlife *hashlife = (struct hashlife *)self->current;
     struct summary summary;
     if (!tree_summarise(self->store, hashlife->tree, &summary, error))
         return false;
-    double busy_rate = summary.leaves * block_generation_work(&self->store->format);
+    double busy_rate = summary.leaves * block_generation_work(&self->store->format), old_rate = self->tile_rate;
     double probe_work = 4 * CONVERSION_WORK * summary.leaves + PROBE_GENERATIONS * busy_rate + LEAST_STAKE / 16.0;
     bool can_leave = can_hold_leaves(self, summary.leaves) && hashlife->tree.level < 64;
-    if (!stay->is_trial) {
-        bool is_worth_probing = can_leave && stay->work >= (is_losing(self) ? 3 : 24) * probe_work;
-        if (is_worth_probing && !probe_tile_rate(self, step, error))
+    bool is_spent = allowance(self, request) <= 0;
+    double needed_work = (is_spent ? 4 : 24) * probe_work;
+    if (can_leave && stay->work >= needed_work) {
+        if (!probe_tile_rate(self, request.step, error))
             return false;
-        if (!is_worth_probing) {
-            /* The account stays open until a probe is cheap beside it. */
-            self->tile_rate = can_leave && self->tile_rate ? self->tile_rate : busy_rate;
-            stay->review_work = fmax(1.5 * stay->work, fmin(3 * probe_work, 4 * stay->work + LEAST_STAKE));
-            return true;
-        }
+        /* The rate presumably changed gradually. */
+        self->loss = fmax(0, self->loss - (self->tile_rate - old_rate) * stay->generations / 2);
+        *stay = (struct stay){.stride = stay->stride, .is_trial = true, .most_work = self->all_work / 2};
+    } else if (!can_leave || !is_spent || !stay->is_trial) {
+        /* A probe would cost too much beside the work so far. */
+        self->tile_rate = can_leave && old_rate ? old_rate : busy_rate;
+        stay->is_trial &= busy_rate < 4 * old_rate;
+        stay->most_work = 2 * stay->work + LEAST_STAKE;
+        stay->least_work = is_spent ? stay->most_work : 0;
+        self->loss = can_leave ? self->loss : 0;
+        return true;
     }
-    if (can_leave && is_losing(self)) {
-        self->stake = fmax(self->stake, stay->work);
-        return move_to_tiles(self, error);
-    }
-    double all_work = stay->earlier_work + stay->work;
-    *stay = (struct stay){.stride = stay->stride, .review_work = all_work / 2, .earlier_work = all_work};
-    return true;
+    return allowance(self, request) > 0 || move_to_tiles(self, error);
 }
 
 static bool fall_back_on_tiles(struct adaptive *self, struct lifegen_error *error)
@@ -159,19 +168,22 @@ static bool fall_back_on_tiles(struct adaptive *self, struct lifegen_error *erro
            can_hold_leaves(self, summary.leaves) && move_to_tiles(self, error) && renew_store(self, error);
 }
 
-/* `step` is all that the caller asked for, of which `generations` are left. */
-static bool step_on_hashlife(struct adaptive *self, int64_t generations, int64_t step, struct lifegen_error *error)
+static bool step_on_hashlife(struct adaptive *self, struct request request, struct lifegen_error *error)
 {
     struct stay *stay = &self->stay;
-    if (stay->work >= stay->review_work)
-        return review(self, step, error);
-    int64_t span = min_int64(generations, stay->stride), end = self->current->generation + span;
-    double budget = fmin(stay->review_work - stay->work + self->tile_rate * span + 1, 0x1p63);
+    double spare = fmax(allowance(self, request), stay->least_work - stay->work);
+    if (spare <= 0 || stay->work >= stay->most_work)
+        return review(self, request, error);
+    int64_t start = self->current->generation, span = min_int64(request.left, stay->stride);
+    double budget = fmin(spare + self->tile_rate * span + 1, 0x1p63);
     if (!hashlife_advance((struct hashlife *)self->current, span, budget, error))
         return self->store->is_exhausted && fall_back_on_tiles(self, error);
-    stay->work += take_work(self);
+    double work = take_work(self);
+    int64_t done = self->current->generation - start;
+    self->loss = fmax(0, self->loss + work - self->tile_rate * done);
+    stay->work += work;
     stay->generations += span;
-    if (self->current->generation == end && span == stay->stride && span < INT64_C(1) << 62)
+    if (done == stay->stride && done < INT64_C(1) << 62)
         stay->stride *= 2;
     return true;
 }
@@ -181,10 +193,9 @@ bool adaptive_step(struct universe *universe, int64_t generations, struct lifege
     struct adaptive *self = (struct adaptive *)universe;
     int64_t end = universe->generation + generations;
     while (universe->generation < end) {
-        int64_t left = end - universe->generation;
+        struct request request = {generations, end - universe->generation};
         self->store->is_exhausted = false;
-        if (!(adaptive_is_on_tiles(self) ? step_on_tiles(self, left, error)
-                                         : step_on_hashlife(self, left, generations, error)))
+        if (!(adaptive_is_on_tiles(self) ? step_on_tiles : step_on_hashlife)(self, request, error))
             return false;
         universe->generation = self->current->generation;
         /* Each piece may be too short to poll for itself. */
