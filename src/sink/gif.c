@@ -119,7 +119,7 @@ static bool gif_encode(struct sink *sink, const struct sink_task *task, struct l
     struct gif *gif = (struct gif *)sink;
     struct lzw **lzw = &gif->workers[task->worker];
     if (!*lzw)
-        *lzw = lzw_create(sink->recording->canvas, gif->index_bits, sink->recording->host->cpu, error);
+        *lzw = lzw_create(sink->recording->canvas, gif->index_bits, error);
     return *lzw && lzw_encode(*lzw, task->frame, task->previous, area_to_redraw(task->frame), task->packet, error);
 }
 

@@ -1,76 +1,175 @@
+/* Lays a frame's rows end to end as runs, a group of equal rows at a time, for the parser. */
 #include "sink/gif_lzw.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/memory.h"
+#include "sink/gif_parser.h"
 
-enum { MAX_CODES = 4096 };
+enum { MAX_GROUP_RUNS = 1 << 15 };
 
 struct lzw {
-    int index_bits, next_code, code_bits, held_bits;
-    uint32_t held;
-    uint16_t children[];
+    struct parser *parser;
+    uint32_t transparent_index;
+    uint8_t *scratch;
+    struct pixel_run *row;  /* the group's first */
+    struct pixel_run *runs; /* what the parser left, then the group, then the end mark */
+    size_t capacity;
+    int count;
 };
 
-struct lzw *lzw_create(const struct canvas *canvas, int index_bits, enum cpu_level cpu, struct lifegen_error *error)
+struct lzw *lzw_create(const struct canvas *canvas, int index_bits, struct lifegen_error *error)
 {
-    (void)canvas;
-    (void)cpu;
-    struct lzw *lzw = allocate(1, sizeof *lzw + (sizeof(uint16_t) * MAX_CODES << index_bits), error);
-    if (lzw)
-        lzw->index_bits = index_bits;
-    return lzw;
+    struct lzw *lzw = allocate(1, sizeof *lzw, error);
+    if (lzw && (lzw->parser = parser_create(canvas->color_count + 1, index_bits, error)) &&
+        (lzw->scratch = allocate(gif_runs_scratch_bytes(canvas->width_px), 1, error)) &&
+        (lzw->row = allocate((size_t)canvas->width_px, sizeof *lzw->row, error))) {
+        lzw->transparent_index = (uint32_t)canvas->color_count;
+        return lzw;
+    }
+    lzw_free(lzw);
+    return NULL;
 }
 
 void lzw_free(struct lzw *lzw)
 {
+    if (!lzw)
+        return;
+    parser_free(lzw->parser);
+    free(lzw->scratch);
+    free(lzw->row);
+    free(lzw->runs);
     free(lzw);
 }
 
-static void put_code(struct lzw *lzw, int code, struct buffer *codes)
+/* The frames, and the rows of them that are being coded. */
+struct view {
+    const struct frame *frame, *previous;
+    struct rect area;
+};
+
+/* The width of the stretches that are one colour in both frames. */
+static int shared_run_px(const struct view *view, int role)
 {
-    lzw->held |= (uint32_t)code << lzw->held_bits;
-    for (lzw->held_bits += lzw->code_bits; lzw->held_bits >= 8; lzw->held_bits -= 8, lzw->held >>= 8)
-        buffer_append_byte(codes, (int)lzw->held);
-    if (lzw->next_code >= 1 << lzw->code_bits && lzw->next_code < MAX_CODES)
-        lzw->code_bits++;
+    const struct band *band = &view->frame->bands[role], *old = view->previous ? &view->previous->bands[role] : band;
+    bool has_moved = old->run_px != band->run_px || (old->origin_px - band->origin_px) % band->run_px != 0;
+    return has_moved ? 1 : band->run_px;
 }
 
-static void clear(struct lzw *lzw, struct buffer *codes)
+static int find_row_runs(struct lzw *lzw, const struct view *view, int role, int y)
 {
-    put_code(lzw, 1 << lzw->index_bits, codes);
-    memset(lzw->children, 0, sizeof(uint16_t) * MAX_CODES << lzw->index_bits);
-    lzw->next_code = (1 << lzw->index_bits) + 2;
-    lzw->code_bits = lzw->index_bits + 1;
+    const struct band *band = &view->frame->bands[role];
+    struct rect changed = band->changed;
+    uint32_t left_px = (uint32_t)(changed.left - view->area.left);
+    int cell_px = shared_run_px(view, role);
+    struct row_span span = {
+        .now = view->frame->rows[y] + changed.left,
+        .before = view->previous ? view->previous->rows[y] + changed.left : NULL,
+        .width_px = (int)rect_width(changed),
+        .cell_px = cell_px,
+        .first_cell_px = cell_px - (int)floor_modulo(changed.left - band->origin_px, cell_px),
+    };
+    return gif_find_runs(&span, lzw->transparent_index, left_px, lzw->scratch, lzw->row);
+}
+
+static inline void add_run(struct lzw *lzw, uint32_t end, uint32_t index)
+{
+    lzw->count -= lzw->count && lzw->runs[lzw->count - 1].index == index;
+    lzw->runs[lzw->count++] = (struct pixel_run){end, index};
+}
+
+/* The row's runs cover the band's changes, and the rest of the area's width is transparent. */
+static void add_row(struct lzw *lzw, int row_count, uint32_t start, uint32_t left_px, uint32_t width_px)
+{
+    const struct pixel_run *row = lzw->row;
+    if (left_px)
+        add_run(lzw, start + left_px, lzw->transparent_index);
+    add_run(lzw, start + row[0].end, row[0].index);
+    struct pixel_run *runs = lzw->runs + lzw->count - 1;
+    for (int i = 1; i < row_count; i++)
+        runs[i] = (struct pixel_run){start + row[i].end, row[i].index};
+    lzw->count += row_count - 1;
+    if (row[row_count - 1].end < width_px)
+        add_run(lzw, start + width_px, lzw->transparent_index);
+}
+
+static bool make_room(struct lzw *lzw, int count, struct lifegen_error *error)
+{
+    return reserve(&lzw->runs, &lzw->capacity, (size_t)lzw->count + (size_t)count + 1, sizeof *lzw->runs, error);
+}
+
+/* Ends the runs with a mark that no string matches. */
+static struct passage close_runs(struct lzw *lzw)
+{
+    struct pixel_run *mark = lzw->runs + lzw->count;
+    *mark = (struct pixel_run){mark[-1].end + 1, lzw->transparent_index + 1};
+    return (struct passage){.next = lzw->runs, .stop = mark, .periodic = mark};
+}
+
+static int count_equal_rows(const struct view *view, int top, int bottom)
+{
+    const uint8_t **rows = view->frame->rows, **old_rows = view->previous ? view->previous->rows : rows;
+    int y = top + 1;
+    while (y < bottom && rows[y] == rows[top] && old_rows[y] == old_rows[top])
+        y++;
+    return y - top;
+}
+
+static bool add_unchanged_rows(struct lzw *lzw, const struct view *view, int64_t bottom, struct lifegen_error *error)
+{
+    uint32_t end = (uint32_t)(bottom - view->area.top) * (uint32_t)rect_width(view->area);
+    if (!make_room(lzw, 1, error))
+        return false;
+    if (end > (lzw->count ? lzw->runs[lzw->count - 1].end : 0))
+        add_run(lzw, end, lzw->transparent_index);
+    return true;
+}
+
+static bool encode_band(struct lzw *lzw, const struct view *view, int role, struct lifegen_error *error)
+{
+    struct rect changed = view->frame->bands[role].changed;
+    uint32_t width_px = (uint32_t)rect_width(view->area), left_px = (uint32_t)(changed.left - view->area.left);
+    for (int y = (int)changed.top; y < changed.bottom;) {
+        int row_count = find_row_runs(lzw, view, role, y);
+        int rows = count_equal_rows(view, y, min_int((int)changed.bottom, y + 1 + MAX_GROUP_RUNS / row_count));
+        if (!make_room(lzw, rows * (row_count + 2), error))
+            return false;
+        int first = lzw->count, period_runs = 0;
+        for (int bottom = y + rows; y < bottom; y++) {
+            int before = lzw->count;
+            add_row(lzw, row_count, (uint32_t)(y - view->area.top) * width_px, left_px, width_px);
+            period_runs = lzw->count - before;
+        }
+        struct passage passage = close_runs(lzw);
+        passage.stop--;
+        if (rows > 1 && period_runs) {
+            passage.periodic = lzw->runs + first;
+            passage.period_runs = period_runs;
+            passage.period_px = width_px;
+        }
+        parser_advance(lzw->parser, &passage);
+        lzw->count -= (int)(passage.next - lzw->runs);
+        memmove(lzw->runs, passage.next, (size_t)lzw->count * sizeof *lzw->runs);
+    }
+    return true;
 }
 
 bool lzw_encode(struct lzw *lzw, const struct frame *frame, const struct frame *previous, struct rect area,
                 struct buffer *codes, struct lifegen_error *error)
 {
-    (void)previous;
-    lzw->held = lzw->held_bits = lzw->next_code = 0;
-    lzw->code_bits = lzw->index_bits + 1;
-    clear(lzw, codes);
-    int code = frame->rows[area.top][area.left];
-    for (int64_t y = area.top; y < area.bottom; y++) {
-        for (int64_t x = area.left + (y == area.top); x < area.right; x++) {
-            uint16_t *child = &lzw->children[code << lzw->index_bits | frame->rows[y][x]];
-            if (*child) {
-                code = *child;
-                continue;
-            }
-            put_code(lzw, code, codes);
-            if (lzw->next_code < MAX_CODES)
-                *child = (uint16_t)lzw->next_code++;
-            else
-                clear(lzw, codes);
-            code = frame->rows[y][x];
-        }
+    struct view view = {frame, previous, area};
+    lzw->count = 0;
+    parser_begin(lzw->parser, shared_run_px(&view, BAND_BOARD), codes);
+    for (int role = 0; role < BAND_COUNT; role++) {
+        struct rect changed = frame->bands[role].changed;
+        if (!rect_is_empty(changed) && !(add_unchanged_rows(lzw, &view, changed.top, error) &&
+                                         encode_band(lzw, &view, role, error) && buffer_check(codes, error)))
+            return false;
     }
-    put_code(lzw, code, codes);
-    put_code(lzw, (1 << lzw->index_bits) + 1, codes);
-    if (lzw->held_bits)
-        buffer_append_byte(codes, (int)lzw->held);
+    if (!add_unchanged_rows(lzw, &view, area.bottom, error))
+        return false;
+    struct passage passage = close_runs(lzw);
+    parser_end(lzw->parser, &passage);
     return buffer_check(codes, error);
 }

@@ -7,7 +7,7 @@
 struct lzw;
 
 /* `index_bits`, at least 2, holds every colour and the transparent index after them. */
-struct lzw *lzw_create(const struct canvas *canvas, int index_bits, enum cpu_level cpu, struct lifegen_error *error);
+struct lzw *lzw_create(const struct canvas *canvas, int index_bits, struct lifegen_error *error);
 void lzw_free(struct lzw *lzw);
 
 /* Appends the codes that turn `previous`, which may be NULL, into `frame` within the area. */
