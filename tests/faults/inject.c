@@ -41,7 +41,7 @@ WRAP(ALLOCATION, void *, aligned_alloc, NULL, true, (size_t alignment, size_t si
 WRAP(ALLOCATION, int, pthread_create, EAGAIN, true,
      (pthread_t * thread, const pthread_attr_t *attributes, thread_start start, void *argument), thread, attributes,
      start, argument)
-WRAP(WRITE, int, open, -1, flags & (O_WRONLY | O_RDWR), (const char *path, int flags, mode_t mode), path, flags, mode)
+WRAP(WRITE, int, open, -1, flags &(O_WRONLY | O_RDWR), (const char *path, int flags, mode_t mode), path, flags, mode)
 WRAP(WRITE, ssize_t, write, -1, file != STDERR_FILENO, (int file, const void *bytes, size_t count), file, bytes, count)
 WRAP(WRITE, ssize_t, pwrite, -1, true, (int file, const void *bytes, size_t count, off_t offset), file, bytes, count,
      offset)
