@@ -1,5 +1,6 @@
-/* HashLife's driver. Four leaves make a window, whose centre is the result. Each generation spoils one more
- * ring of cells at the window's edge, so only the cone of cells that can still reach the centre is computed. */
+/* HashLife's driver. Four leaves make a window, whose centre is the result. Each generation spoils one more ring of
+ * cells at the window's edge, so only the cone of cells that can still reach the centre is computed. As with tiles,
+ * both parities are kept, and rows far from any change sleep. */
 #include "kernel/block_simd.h"
 
 #include "base/number.h"
@@ -9,12 +10,17 @@
 enum {
     WINDOW_VECTORS = 2 * BLOCK_VECTORS,
     CENTRE_VECTOR = BLOCK_VECTORS / 2,
-    TRIM_GENERATIONS = 4,
+    ROUND_GENERATIONS = 4,
 };
 
 struct window_plane {
     vector even[WINDOW_VECTORS + 1]; /* a sweep reads one more */
     vector odd[WINDOW_VECTORS];
+};
+
+struct window {
+    vector changes[WINDOW_VECTORS]; /* since two generations ago, in either row of a pair */
+    struct window_plane planes[1 + MAX_AGE_PLANES][2]; /* each for both parities */
 };
 
 /* Every kind but a map is the same when transposed, so its columns are summed once and the sums shifted. */
@@ -46,10 +52,19 @@ ALWAYS_INLINE vector next_row(enum circuit_kind kind, const struct circuit *circ
     return circuit_next(kind, circuit, column_beside(column, true), column, column_beside(column, false));
 }
 
-static vector age_row(const struct block_format *format, vector live, vector proposed, vector *ages)
+/* Returns the new live row. `ages` and `next_ages` are in the first plane of ages. */
+static vector age_row(const struct block_format *format, vector live, vector proposed, const vector *ages,
+                      vector *next_ages, vector *changes)
 {
-    return generations_next(format->rule->states, format->planes - 1, live, proposed, ages, ages,
-                            sizeof(struct window_plane) / sizeof(vector));
+    enum { STRIDE = 2 * sizeof(struct window_plane) / sizeof(vector) };
+    vector old[MAX_AGE_PLANES];
+    int count = format->planes - 1;
+    for (int i = 0; i < count; i++)
+        old[i] = next_ages[i * STRIDE];
+    live = generations_next(format->rule->states, count, live, proposed, ages, next_ages, STRIDE);
+    for (int i = 0; i < count; i++)
+        *changes |= old[i] ^ next_ages[i * STRIDE];
+    return live;
 }
 
 /* The lanes of two neighbouring vectors, from lane `start` of the first. Loading from there instead would stall, since
@@ -60,39 +75,43 @@ static vector age_row(const struct block_format *format, vector live, vector pro
 #define LANES_FROM(start, a, b) __builtin_shufflevector(a, b, start, start + 1)
 #endif
 
-/* One generation of these vectors, in place. */
+/* One generation of these vectors. */
 ALWAYS_INLINE void sweep(enum circuit_kind kind, bool has_ages, const struct block_format *format,
-                         const struct circuit *circuit, struct window_plane *planes, ptrdiff_t first, ptrdiff_t end)
+                         struct window *window, int parity, ptrdiff_t first, ptrdiff_t end)
 {
-    vector even = planes->even[first], odd_before = first ? planes->odd[first - 1] : (vector){0};
+    const struct circuit *circuit = &format->circuits[parity];
+    const struct window_plane *from = &window->planes[0][parity], *ages = &window->planes[1][parity];
+    struct window_plane *to = &window->planes[0][!parity], *next_ages = &window->planes[1][!parity];
+    vector even = from->even[first], odd_before = from->odd[first ? first - 1 : 0];
     for (ptrdiff_t i = first; i < end; i++) {
-        vector odd = planes->odd[i], even_after = planes->even[i + 1];
+        vector odd = from->odd[i], even_after = from->even[i + 1], changes = {0};
         vector next_even = next_row(kind, circuit, LANES_FROM(VECTOR_WORDS - 1, odd_before, odd), even, odd);
         vector next_odd = next_row(kind, circuit, even, odd, LANES_FROM(1, even, even_after));
-        planes->even[i] = has_ages ? age_row(format, even, next_even, &planes[1].even[i]) : next_even;
-        planes->odd[i] = has_ages ? age_row(format, odd, next_odd, &planes[1].odd[i]) : next_odd;
+        if (has_ages) {
+            next_even = age_row(format, even, next_even, &ages->even[i], &next_ages->even[i], &changes);
+            next_odd = age_row(format, odd, next_odd, &ages->odd[i], &next_ages->odd[i], &changes);
+        }
+        window->changes[i] = changes | (to->even[i] ^ next_even) | (to->odd[i] ^ next_odd);
+        to->even[i] = next_even;
+        to->odd[i] = next_odd;
         even = even_after;
         odd_before = odd;
     }
 }
 
-typedef void sweep_function(const struct block_format *format, const struct circuit *circuit,
-                            struct window_plane *planes, int first, int end, int generations);
+typedef void sweep_function(const struct block_format *format, struct window *window, int parity, int first, int end,
+                            int generations);
 
-#define DEFINE_SWEEP(name, birth, survival) \
-    static void sweep_##name(const struct block_format *format, const struct circuit *circuit, \
-                             struct window_plane *planes, int first, int end, int generations) \
+#define DEFINE_SWEEP(function, kind, has_ages) \
+    static void function(const struct block_format *format, struct window *window, int parity, int first, int end, \
+                         int generations) \
     { \
-        for (int i = 0; i < generations; i++) \
-            sweep(CIRCUIT_##name, false, format, circuit, planes, first, end); \
-    } \
-    static void sweep_with_ages_##name(const struct block_format *format, const struct circuit *circuit, \
-                                       struct window_plane *planes, int first, int end, int generations) \
-    { \
-        for (int i = 0; i < generations; i++) \
-            sweep(CIRCUIT_##name, true, format, circuit, planes, first, end); \
+        for (int i = 0; i < generations; i++, parity ^= 1) \
+            sweep(kind, has_ages, format, window, parity, first, end); \
     }
-CIRCUIT_KINDS(DEFINE_SWEEP)
+#define DEFINE_SWEEPS(name, birth, survival) \
+    DEFINE_SWEEP(sweep_##name, CIRCUIT_##name, false) DEFINE_SWEEP(sweep_with_ages_##name, CIRCUIT_##name, true)
+CIRCUIT_KINDS(DEFINE_SWEEPS)
 
 #define NAME_SWEEPS(name, birth, survival) {sweep_##name, sweep_with_ages_##name},
 static sweep_function *const sweeps[][2] = {CIRCUIT_KINDS(NAME_SWEEPS)};
@@ -103,57 +122,37 @@ ALWAYS_INLINE int cone_first(int rows)
     return (MAX_BLOCK_SIDE / 2 - rows) / (2 * VECTOR_WORDS);
 }
 
-/* Most windows are mostly empty, as round a glider. Gives a bit for each pair with cells that can reach the centre. */
-ALWAYS_INLINE uint32_t occupied_pairs(const struct block_format *format, const struct window_plane *planes, int reach)
+/* A bit for each pair with a change that can reach the centre. */
+ALWAYS_INLINE uint32_t changed_pairs(const struct window *window, int reach)
 {
     static const uint64_t first_bits[4] = {1, 2, 4, 8};
     uint64_t columns = UINT64_MAX << (32 - 2 * reach) >> (16 - reach);
     vector pairs = {0};
-    for (int plane = 0; plane < format->planes; plane++)
 #pragma GCC unroll 16
-        for (int i = 0; i < WINDOW_VECTORS; i++) {
-            vector cells = (planes[plane].even[i] | planes[plane].odd[i]) & columns;
-            pairs |= ~(vector)((vector32)cells == 0) & vector_load(first_bits) * (LOW_HALF + 2) << VECTOR_WORDS * i;
-        }
+    for (int i = 0; i < WINDOW_VECTORS; i++) {
+        vector is_still = (vector)((vector32)(window->changes[i] & columns) == 0);
+        pairs |= ~is_still & vector_load(first_bits) * (LOW_HALF + 2) << VECTOR_WORDS * i;
+    }
     uint64_t halves = vector_any(pairs);
     int spoilt = (16 - reach) / 2;
     return (halves | halves >> 32) & UINT32_MAX << 2 * spoilt >> spoilt;
 }
 
-ALWAYS_INLINE void store_centre(const struct block_format *format, const struct window_plane *planes, uint8_t *block)
+ALWAYS_INLINE void advance_window(const struct block_format *format, struct window *window, int parity, int generations)
 {
-    for (int plane = 0; plane < format->planes; plane++)
-#pragma GCC unroll 8
-        for (int i = 0; i < BLOCK_VECTORS; i++) {
-            vector even = planes[plane].even[CENTRE_VECTOR + i], odd = planes[plane].odd[CENTRE_VECTOR + i];
-            vector_store(block + plane * PLANE_BYTES + i * sizeof even,
-                         (even >> 16 & LOW_HALF) | (odd << 16 & ~LOW_HALF));
+    /* The window has no past until two generations are done. */
+    for (int left = generations, round = 2; left > 0; left -= round, round = ROUND_GENERATIONS) {
+        uint32_t pairs = changed_pairs(window, left);
+        if (!pairs)
+            return;
+        int first = max_int((__builtin_ctz(pairs) - round / 2) / VECTOR_WORDS, cone_first(left - 1));
+        int end = min_int((31 - __builtin_clz(pairs) + round / 2) / VECTOR_WORDS + 1, WINDOW_VECTORS - cone_first(left - 1));
+        int count = min_int(round, left), at_once = format->circuits[0].kind == format->circuits[1].kind ? count : 1;
+        for (int done = 0; done < count; done += at_once) {
+            int start = parity ^ (done & 1);
+            sweeps[format->circuits[start].kind][format->planes > 1](format, window, start, first, end, at_once);
         }
-}
-
-ALWAYS_INLINE void advance_window(const struct block_format *format, struct window_plane *planes, int parity,
-                                  int generations)
-{
-    int first = 0, end = WINDOW_VECTORS;
-    for (int left = generations, count; left; left -= count, parity ^= count & 1) {
-        if (left % TRIM_GENERATIONS == 0) {
-            uint32_t pairs = occupied_pairs(format, planes, left);
-            first = pairs ? (__builtin_ctz(pairs) - TRIM_GENERATIONS / 2) / VECTOR_WORDS : 0;
-            end = pairs ? (31 - __builtin_clz(pairs) + TRIM_GENERATIONS / 2) / VECTOR_WORDS + 1 : 0;
-        }
-        first = max_int(first, cone_first(left - 1));
-        end = min_int(end, WINDOW_VECTORS - cone_first(left - 1));
-        count = format->rule->phase_count > 1 ? 1 : (left - 1) % TRIM_GENERATIONS + 1;
-        const struct circuit *circuit = &format->circuits[parity];
-        if (first < end)
-            sweeps[circuit->kind][format->planes > 1](format, circuit, planes, first, end, count);
     }
-}
-
-ALWAYS_INLINE void store_pairs(struct window_plane *plane, int index, vector left, vector right)
-{
-    plane->even[index] = (left & LOW_HALF) | right << 32;
-    plane->odd[index] = left >> 32 | (right & ~LOW_HALF);
 }
 
 ALWAYS_INLINE vector load_pairs(const void *block, int plane, int index)
@@ -161,25 +160,40 @@ ALWAYS_INLINE vector load_pairs(const void *block, int plane, int index)
     return vector_load((const uint8_t *)block + plane * PLANE_BYTES + index % BLOCK_VECTORS * sizeof(vector));
 }
 
-ALWAYS_INLINE void load_quarters(const struct block_format *format, const void *const quarters[4],
-                                 struct window_plane *planes)
+/* Every cell counts as changed from an empty past. */
+ALWAYS_INLINE void load_plane(struct window *window, int plane, int parity, const void *const quarters[4])
 {
-    planes->even[WINDOW_VECTORS] = (vector){0};
-    for (int plane = 0; plane < format->planes; plane++)
+    struct window_plane *present = &window->planes[plane][parity], *past = &window->planes[plane][!parity];
+    const vector none = {0};
 #pragma GCC unroll 16
-        for (int i = 0; i < WINDOW_VECTORS; i++) {
-            const void *const *row = &quarters[i / BLOCK_VECTORS * 2];
-            store_pairs(&planes[plane], i, load_pairs(row[0], plane, i), load_pairs(row[1], plane, i));
-        }
+    for (int i = 0; i < WINDOW_VECTORS; i++) {
+        vector left = load_pairs(quarters[i / BLOCK_VECTORS * 2], plane, i);
+        vector right = load_pairs(quarters[i / BLOCK_VECTORS * 2 + 1], plane, i);
+        vector even = (left & LOW_HALF) | right << 32, odd = left >> 32 | (right & ~LOW_HALF);
+        present->even[i] = even;
+        present->odd[i] = odd;
+        past->even[i] = past->odd[i] = none;
+        window->changes[i] = (plane ? window->changes[i] : none) | even | odd;
+    }
+    present->even[WINDOW_VECTORS] = past->even[WINDOW_VECTORS] = none;
 }
 
 static void advance_bits(const struct block_format *format, const void *const quarters[4], int parity, int generations,
-                         void *centre)
+                         uint8_t *centre)
 {
-    struct window_plane planes[1 + MAX_AGE_PLANES];
-    load_quarters(format, quarters, planes);
-    advance_window(format, planes, parity, generations);
-    store_centre(format, planes, centre);
+    struct window window;
+    load_plane(&window, 0, parity, quarters);
+    for (int plane = 1; plane < format->planes; plane++)
+        load_plane(&window, plane, parity, quarters);
+    advance_window(format, &window, parity, generations);
+    for (int plane = 0; plane < format->planes; plane++) {
+        const struct window_plane *last = &window.planes[plane][parity ^ (generations & 1)];
+#pragma GCC unroll 8
+        for (int i = 0; i < BLOCK_VECTORS; i++) {
+            vector even = last->even[CENTRE_VECTOR + i], odd = last->odd[CENTRE_VECTOR + i];
+            vector_store(centre + plane * PLANE_BYTES + i * sizeof even, (even >> 16 & LOW_HALF) | (odd << 16 & ~LOW_HALF));
+        }
+    }
 }
 
 static void advance_bytes(const struct block_format *format, const void *const quarters[4], int generations,
