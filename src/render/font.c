@@ -184,8 +184,8 @@ static bool render_glyph(struct font *font, struct glyph *glyph, struct lifegen_
     const FT_Bitmap *bitmap = &slot->bitmap;
     glyph->left_px = slot->bitmap_left;
     glyph->top_px = slot->bitmap_top;
-    glyph->shape =
-        (struct stencil){allocate((size_t)bitmap->rows * bitmap->width, 1, error), (int)bitmap->width, (int)bitmap->rows};
+    glyph->shape = (struct stencil){allocate((size_t)bitmap->rows * bitmap->width, 1, error), (int)bitmap->width,
+                                    (int)bitmap->rows};
     if (!glyph->shape.pixels)
         return false;
     for (int y = 0; bitmap->width && y < glyph->shape.height_px; y++)

@@ -28,7 +28,7 @@ static struct exposure exposure_for(const struct mosaic *mosaic, int level)
     double side = ldexp(1, level);
     double full_density = fmin(1, fmax(fmax(3 / side, 0.02), 1.5 * mosaic->usual_density));
     double sparseness = 1 - mosaic->usual_density;
-    return (struct exposure){.least = (float)(255 * fmax(0.2, 0.25 + 0.15 * sparseness - 0.03 * (level - 1))),
+    return (struct exposure){.least = (float)(255 * fmax(0.3, 0.25 + 0.2 * sparseness - 0.03 * (level - 1))),
                              .full = (float)(full_density * side * side),
                              .knee = level > 8   ? 8
                                      : level > 6 ? 2

@@ -11,7 +11,7 @@ enum {
     MAX_CELL_COLORS = 224,
     TEXT_STEPS = 12, /* with two tones, the margin and a grid, that makes 16 colours: four bits a pixel */
     CURVE_STEPS = 12,
-    LIVE_STEPS = 31,
+
     COARSE_BITS = 6,
 };
 
@@ -25,12 +25,28 @@ static uint8_t add_color(struct canvas *canvas, struct color color)
     return index;
 }
 
+/* Steps are added in rising order. Each takes the shades that are nearest to it. */
+static void add_step(struct canvas *canvas, struct ramp *ramp, int step, int steps, struct color color)
+{
+    int first = step ? (int)ceiling_divide((2 * step - 1) * (SHADE_COUNT - 1), 2 * steps) : 0;
+    memset(ramp->index + first, add_color(canvas, color), SHADE_COUNT - first);
+}
+
 static void add_ramp(struct canvas *canvas, struct ramp *ramp, struct color from, struct color to, int steps)
 {
-    for (int step = 0, shade = 0; step <= steps; step++) {
-        uint8_t index = add_color(canvas, color_mix(from, to, (double)step / steps));
-        for (; shade < SHADE_COUNT && (shade * steps + SHADE_COUNT / 2) / (SHADE_COUNT - 1) <= step; shade++)
-            ramp->index[shade] = index;
+    for (int step = 0; step <= steps; step++)
+        add_step(canvas, ramp, step, steps, color_mix(from, to, (double)step / steps));
+}
+
+static void add_live_ramps(struct palette *palette, struct canvas *canvas, const struct scheme *scheme,
+                           struct palette_needs needs)
+{
+    for (int ramp = needs.coverage ? 0 : LIVE_RAMPS - 1; ramp < (needs.density ? LIVE_RAMPS : 1); ramp++) {
+        for (int step = 0; step <= DENSITY_STEPS; step++) {
+            struct color plain = color_mix(scheme->tones[0], scheme->tones[1], (double)step / DENSITY_STEPS);
+            add_step(canvas, &palette->live[ramp], step, DENSITY_STEPS,
+                     color_mix(plain, scheme->densities[step], (double)ramp / (LIVE_RAMPS - 1)));
+        }
     }
 }
 
@@ -82,9 +98,9 @@ bool palette_build(struct palette *palette, struct canvas *canvas, const struct 
     canvas->margin_color = scheme->margin;
     canvas->text_color = scheme->text;
     add_tones(palette, canvas, scheme);
-    if (needs.blends && scheme->tone_count == 2) {
-        add_ramp(canvas, &palette->live, scheme->tones[0], scheme->tones[1], LIVE_STEPS);
-    } else if (needs.blends) {
+    if (scheme->tone_count == 2) {
+        add_live_ramps(palette, canvas, scheme, needs);
+    } else if (needs.coverage || needs.density) {
         palette->nearest = allocate(1 << 3 * COARSE_BITS, 1, error);
         if (!palette->nearest)
             return false;

@@ -4,7 +4,7 @@
 #include "render/frame.h"
 #include "render/scheme.h"
 
-enum { SHADE_COUNT = 256 };
+enum { SHADE_COUNT = 256, LIVE_RAMPS = 6 };
 
 /* Indexes by shade: from one colour at shade 0 to another at the last. */
 struct ramp {
@@ -13,7 +13,7 @@ struct ramp {
 
 struct palette_needs {
     bool margin, text, grid, curve;
-    bool blends; /* a pixel may show more than one cell */
+    bool coverage, density; /* a pixel may show parts of cells, or whole blocks of them */
 };
 
 struct palette {
@@ -22,9 +22,11 @@ struct palette {
     bool tones_are_indexes;
     uint8_t margin, grid;
     struct ramp text, curve; /* on the margin */
-    struct ramp live;        /* on empty space, for blending two tones */
-    int cell_color_count;    /* the tones and their blends come first */
-    uint8_t *nearest;        /* for blending more tones: by coarse RGB, an index plus 1, or 0 if not yet known */
+    /* For two tones. The first is a plain blend, for coverage; the last follows the colormap, for density; a zoom
+     * passes through those between. */
+    struct ramp live[LIVE_RAMPS];
+    int cell_color_count; /* the tones and their blends come first */
+    uint8_t *nearest;     /* for blending more tones: by coarse RGB, an index plus 1, or 0 if not yet known */
 };
 
 bool palette_build(struct palette *palette, struct canvas *canvas, const struct scheme *scheme,

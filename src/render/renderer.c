@@ -58,11 +58,14 @@ static bool prepare_canvas(struct renderer *renderer, const struct look *look, c
         .has_graph = look->graph,
         .max_distinct_rows = 1 + renderer->has_grid + cell_rows + lettered_rows,
     };
+    bool zooms = renderer->camera->zooms;
+    bool is_reduced = projection_for(layout, renderer->camera, &start->grid, 0).level > 0;
     struct palette_needs needs = {.margin = shows_margin(renderer, &start->grid),
                                   .text = lettered_rows > 0,
                                   .grid = renderer->has_grid,
                                   .curve = look->graph,
-                                  .blends = !layout->cell_px};
+                                  .coverage = !layout->cell_px && (zooms || !is_reduced),
+                                  .density = zooms || is_reduced};
     return palette_build(&renderer->palette, &renderer->canvas, &renderer->scheme, needs, error);
 }
 

@@ -105,7 +105,7 @@ static double history_position(enum history_kind kind, int level)
         return 1 - 0.6 * (level - 1) / (top - 1);
     if (level == top)
         return 1;
-    return kind == HISTORY_TRAIL ? share * (0.2 + 0.45 * share) : 0.04 + 0.84 * share;
+    return kind == HISTORY_TRAIL ? share * (0.2 + 0.3 * share) : 0.04 + 0.84 * share;
 }
 
 static void choose_history_tones(struct scheme *scheme, const struct look *look, const struct gradient *gradient)
@@ -163,6 +163,12 @@ bool scheme_choose(struct scheme *scheme, const struct look *look, const struct 
         for (int state = 0; state < rule->states; state++)
             scheme->tones[state] = state_color(look, rule, &gradient, state);
         scheme->live = clearest_tone(scheme);
+        bool follows_gradient = look->cmap && rule->states == 2 && rule->family != RULE_CYCLIC;
+        for (int step = 0; step <= DENSITY_STEPS; step++) {
+            double share = (double)step / DENSITY_STEPS;
+            scheme->densities[step] =
+                follows_gradient ? gradient_at(&gradient, share) : color_mix(scheme->tones[0], scheme->tones[1], share);
+        }
     }
     choose_surroundings(scheme, look, gradient.colormap.entry);
     return true;

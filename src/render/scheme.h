@@ -4,10 +4,13 @@
 #include "analysis/history.h"
 #include "render/look.h"
 
+enum { DENSITY_STEPS = 31 };
+
 struct scheme {
     struct color tones[RULE_MAX_STATES];
     int tone_count;
-    struct color live; /* stands for every live cell where they are too many to tell apart */
+    struct color live;                         /* stands for every live cell where they are too many to tell apart */
+    struct color densities[DENSITY_STEPS + 1]; /* for two tones: from one to the other, by way of the colormap */
     struct color margin, text, grid, curve;
 };
 

@@ -13,6 +13,7 @@ struct footprint {
 /* What painting a row needs. */
 struct brush {
     int width_px;
+    const struct ramp *ramp;
     uint64_t *weights; /* for each pixel, in 16-bit lanes from the top down */
     uint32_t *firsts;
     uint16_t *mixed;
@@ -82,7 +83,7 @@ static void paint_row(const struct mosaic *mosaic, struct brush brush, int64_t y
         mosaic->ops->mix_rows(rows, weights, brush.mixed, rect_width(mosaic->blocks));
         if (mosaic->plane_count == 1) {
             for (int x = 0; x < brush.width_px; x++)
-                pixels[x] = palette->live.index[mix_across(&brush, x)];
+                pixels[x] = brush.ramp->index[mix_across(&brush, x)];
             return;
         }
         uint8_t *values = brush.planes[plane];
@@ -115,6 +116,8 @@ bool smooth_paint(struct smooth *smooth, struct source source, const struct proj
     struct brush brush;
     if (!prepare_brush(&brush, &smooth->room, projection, strip))
         return fail_memory(error);
+
+    brush.ramp = &easel->palette->live[lround((projection->level ? 1 : projection->fade) * (LIVE_RAMPS - 1))];
 
     uint8_t *row = NULL;
     struct footprint above = {0};
