@@ -10,7 +10,7 @@ test-programs: $(UNIT_TESTS)
 test-unit: $(UNIT_TESTS:%=%.run)
 
 test-e2e: all
-	LIFEGEN_BUILD=$(abspath $(BUILD)) $(PYTHON) -m pytest -q -n auto -p no:cacheprovider tests/e2e $(PYTEST_FLAGS)
+	LIFEGEN_BUILD=$(abspath $(BUILD)) $(PYTHON) -m pytest -q -n auto -p no:cacheprovider $(or $(ONLY),tests/e2e) $(PYTEST_FLAGS)
 
 # Apart from `make test`, since it builds the project twice more.
 test-package: all

@@ -1,7 +1,8 @@
 /* Completions for bash and zsh. Lists that can grow, such as the rules, are asked of `lifegen list`. */
-#include <string.h>
+#include <stdio.h>
 
 #include "cli/arguments.h"
+#include "cli/help.h"
 #include "job/values.h"
 #include "reference.h"
 
@@ -72,13 +73,10 @@ static void append_zsh_action(struct buffer *out, const struct option_spec *spec
 static void append_zsh_option(struct buffer *out, const struct option_spec *spec, const char *flag)
 {
     struct buffer help = {0};
-    /* The first sentence, without the quote that would end the shell's word. */
-    const char *end = strstr(spec->help, ". ");
-    for (const char *letter = spec->help; letter != end && letter[1]; letter++)
-        buffer_append(&help, letter, *letter != '\'');
-    buffer_printf(out, "    '%s%s[", spec->type && spec->type->capacity ? "*" : "", flag);
-    append_escaped(out, &help, "[]:");
-    buffer_append_text(out, spec->type ? "]:value:" : "]");
+    help_append_summary(&help, spec);
+    buffer_printf(out, "    '%s%s['\"", spec->type && spec->type->capacity ? "*" : "", flag);
+    append_escaped(out, &help, "[]:$`\"");
+    buffer_append_text(out, spec->type ? "\"']:value:" : "\"']");
     if (spec->type)
         append_zsh_action(out, spec);
     buffer_append_text(out, "' \\\n");

@@ -33,6 +33,12 @@ void help_append_synopsis(struct buffer *buffer, const struct option_spec *spec)
     buffer_append_text(buffer, spec->argument ? spec->argument : "");
 }
 
+void help_append_summary(struct buffer *buffer, const struct option_spec *spec)
+{
+    const char *end = strstr(spec->help, ". ");
+    buffer_append(buffer, spec->help, end ? (size_t)(end - spec->help) : strlen(spec->help) - 1);
+}
+
 void help_append_description(struct buffer *buffer, const struct option_spec *spec)
 {
     buffer_append_text(buffer, spec->help);
@@ -66,7 +72,7 @@ static bool print_option(const struct option_spec *spec, bool is_short, struct l
     struct buffer synopsis = {0}, description = {0};
     help_append_synopsis(&synopsis, spec);
     if (is_short)
-        buffer_append(&description, spec->help, strcspn(spec->help, "."));
+        help_append_summary(&description, spec);
     else
         help_append_description(&description, spec);
     const char *left = buffer_text(&synopsis, error), *right = buffer_text(&description, error);

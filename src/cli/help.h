@@ -14,6 +14,9 @@ extern const char help_summary[], help_conventions[], help_exit_status[];
 /* "-n, --generations N" */
 void help_append_synopsis(struct buffer *buffer, const struct option_spec *spec);
 
+/* The help text's first sentence, without its full stop. */
+void help_append_summary(struct buffer *buffer, const struct option_spec *spec);
+
 /* The help text, with the choices, the default and whether it repeats. */
 void help_append_description(struct buffer *buffer, const struct option_spec *spec);
 
