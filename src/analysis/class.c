@@ -6,12 +6,14 @@
 
 #define CHAOTIC_ENTROPY 0.6
 #define PERIODIC_RECURRENCE 0.95
-#define COMPLEX_RECURRENCE 0.3
+#define COMPLEX_RECURRENCE 0.35
 
 enum { LONG_LEAD_IN = 256 };
 
-/* Under 3 generations apart, even chaotic rows resemble each other. */
-enum { SKIPPED_ROWS = 32, SAMPLE_ROWS = 64, SAMPLE_COLUMNS = 256, LEAST_DELAY = 3, MOST_DELAY = 16 };
+enum { SKIPPED_ROWS = 32, EARLY_ROWS = 64, SAMPLE_ROWS = 320, SAMPLE_COLUMNS = 256 };
+
+/* A few generations apart, even chaotic rows resemble each other. A shorter period has a multiple in this range. */
+enum { LEAST_DELAY = 7, MOST_DELAY = 16 };
 
 struct sample {
     int width;
@@ -48,20 +50,20 @@ static bool take_sample(struct universe *universe, struct sample *sample, struct
     return true;
 }
 
-static double live_share(const struct sample *sample, int first_row)
+static double live_share(const struct sample *sample, int first_row, int end_row)
 {
     int count = 0;
-    for (int y = first_row; y < SAMPLE_ROWS; y++)
+    for (int y = first_row; y < end_row; y++)
         for (int x = 0; x < sample->width; x++)
             count += sample->rows[y][x];
-    return (double)count / (sample->width * (SAMPLE_ROWS - first_row));
+    return (double)count / (sample->width * (end_row - first_row));
 }
 
 /* The share of cells that differ from the one `delay` rows above and `shift` columns along. */
-static double differing_share(const struct sample *sample, int delay, int shift)
+static double differing_share(const struct sample *sample, int rows, int delay, int shift)
 {
     int width = sample->width - abs(shift), count = 0;
-    for (int y = delay; y < SAMPLE_ROWS; y++) {
+    for (int y = delay; y < rows; y++) {
         const uint8_t *earlier = sample->rows[y - delay] + max_int(shift, 0);
         const uint8_t *later = sample->rows[y] + max_int(-shift, 0);
         int x = 0;
@@ -73,16 +75,16 @@ static double differing_share(const struct sample *sample, int delay, int shift)
         for (; x < width; x++)
             count += earlier[x] ^ later[x];
     }
-    return (double)count / (width * (SAMPLE_ROWS - delay));
+    return (double)count / (width * (rows - delay));
 }
 
-/* How well the picture matches itself moved down and sideways, at best: 1 for exactly, 0 for no better than chance. */
-static double recurrence(const struct sample *sample)
+/* How well the first rows match themselves moved down and sideways, at best: 1 for exactly, 0 for by chance alone. */
+static double recurrence(const struct sample *sample, int rows)
 {
-    double live = live_share(sample, 0), least = 1;
+    double live = live_share(sample, 0, rows), least = 1;
     for (int delay = LEAST_DELAY; delay <= MOST_DELAY; delay++)
-        for (int reach = min_int(delay, sample->width / 2), shift = -reach; shift <= reach; shift++)
-            least = fmin(least, differing_share(sample, delay, shift));
+        for (int reach = min_int(delay, sample->width / 2), shift = -reach; shift <= reach && least > 0; shift++)
+            least = fmin(least, differing_share(sample, rows, delay, shift));
     return 1 - least / (2 * live * (1 - live));
 }
 
@@ -91,15 +93,13 @@ bool class_of_elementary(struct universe *start, enum wolfram_class *class, stru
     struct sample sample;
     if (!take_sample(start, &sample, error))
         return false;
-    double live = live_share(&sample, SAMPLE_ROWS - 2);
-    if (live == 0 || live == 1) {
+    double live = live_share(&sample, EARLY_ROWS - 2, EARLY_ROWS);
+    if (live == 0 || live == 1)
         *class = CLASS_UNIFORM;
-        return true;
-    }
-    double match = recurrence(&sample);
-    *class = match >= PERIODIC_RECURRENCE  ? CLASS_PERIODIC
-             : match >= COMPLEX_RECURRENCE ? CLASS_COMPLEX
-                                           : CLASS_CHAOTIC;
+    else if (recurrence(&sample, EARLY_ROWS) >= PERIODIC_RECURRENCE)
+        *class = CLASS_PERIODIC;
+    else
+        *class = recurrence(&sample, SAMPLE_ROWS) >= COMPLEX_RECURRENCE ? CLASS_COMPLEX : CLASS_CHAOTIC;
     return true;
 }
 

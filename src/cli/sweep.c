@@ -72,7 +72,7 @@ static bool print_json(const struct session *session, struct lifegen_error *erro
     for (size_t i = 0; ok && sweep->writes_reports && i < REPORT_COUNT; i++)
         ok = files_join(&path, sweep->folder, report_types[i].name, error) &&
              json_array_append_new(outputs, json_pack("{so sI}", "path", report_json_text((const char *)path.bytes),
-                                                      "bytes", (json_int_t)session->report_bytes[i])) == 0;
+                                                      "size", (json_int_t)session->report_bytes[i])) == 0;
     buffer_free(&path);
     if (!ok) {
         json_decref(outputs);
@@ -81,7 +81,7 @@ static bool print_json(const struct session *session, struct lifegen_error *erro
     return report_json(json_pack("{so sI sI sI sI so sf}", "out", report_json_text(sweep->folder), "jobs",
                                  (json_int_t)sweep_shard_size(sweep), "ran", (json_int_t)status->ran, "reused",
                                  (json_int_t)status->reused, "failed", (json_int_t)status->failed, "outputs", outputs,
-                                 "seconds", clock_seconds() - session->start_seconds),
+                                 "time", clock_seconds() - session->start_seconds),
                        error);
 }
 

@@ -8,6 +8,7 @@ const DIGITS = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/
 
 const find = selector => document.querySelector(selector);
 const count = number => number.toLocaleString("en");
+const counted = (number, noun) => `${count(Number(number))} ${noun}${Number(number) === 1 ? "" : "s"}`;
 const spoken = name => name.replace("_", " ");
 const isNumber = text => text !== "" && Number.isFinite(Number(text));
 const isPressed = button => button.getAttribute("aria-pressed") === "true";
@@ -59,7 +60,7 @@ function keyFor(text, color) {
 }
 
 // The format is thumbnail.h's.
-function thumbnailOf(job, enlargesUnderPx) {
+function thumbnailOf(job, sidePx) {
   const [width, height, palette, packed] = job.thumbnail.split(",");
   const colors = palette.match(/.{6}/g).map(hex => [...hex.match(/../g).map(pair => parseInt(pair, 16)), 255]);
   const depth = Math.max(1, Math.ceil(Math.log2(colors.length)));
@@ -72,8 +73,15 @@ function thumbnailOf(job, enlargesUnderPx) {
   }
   const image = new ImageData(width, height);
   indexes.forEach((index, pixel) => image.data.set(colors[index], 4 * pixel));
-  const canvas = element("canvas", { width, height, className: Math.max(width, height) < enlargesUnderPx ? "enlarged" : "" });
-  canvas.getContext("2d").putImageData(image, 0, 0);
+  const small = element("canvas", { width, height });
+  small.getContext("2d").putImageData(image, 0, 0);
+
+  // Enlarged by a whole number and then smoothly reduced, cells are both crisp and even.
+  const zoom = Math.ceil(1.5 * sidePx * devicePixelRatio / Math.max(width, height));
+  const canvas = element("canvas", { width: width * zoom, height: height * zoom });
+  const pen = canvas.getContext("2d");
+  pen.imageSmoothingEnabled = false;
+  pen.drawImage(small, 0, 0, canvas.width, canvas.height);
   return canvas;
 }
 
@@ -127,7 +135,7 @@ function cardOf(job) {
     element("span", { className: "label" }, first),
     ...others.length ? [element("span", {}, others.join(" · "))] : [],
     element("span", {}, fateOf(job)),
-    keyFor(job.class ? `${verdict} · ${count(Number(job.final_population))} cells` : verdict, `var(--${verdict})`));
+    keyFor(job.class ? `${verdict} · ${counted(job.final_population, "cell")}` : verdict, `var(--${verdict})`));
 }
 
 function showPage(number) {
@@ -187,9 +195,9 @@ function fillMenu(menu, names, emptyText) {
 function setUpPage() {
   const total = Number(find("#jobs").dataset.total), failed = jobs.filter(job => job.status !== "ok").length;
   document.title = `${axes.join(" × ")} – lifegen sweep`;
-  find("h1").textContent = axes.join(" × ");
+  find("h1").textContent = `Sweep over ${axes.join(" × ")}`;
   find("#summary").textContent = [
-    `${count(total)} job${total === 1 ? "" : "s"}`,
+    counted(total, "job"),
     total > jobs.length && `the first ${count(jobs.length)} are shown here, and all are in results.csv`,
     failed && `${count(failed)} failed`,
   ].filter(Boolean).join(" · ");

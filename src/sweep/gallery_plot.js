@@ -64,7 +64,7 @@ class Plot {
 
     const y = Plot.scale(yAxis, points.map(point => point.y), height - 24, 4, yAxis.names ? 20 : 40);
     const left = 12 + Math.max(0, ...y.ticks.map(([, text]) => pen.measureText(text).width));
-    const x = Plot.scale(xAxis, points.map(point => point.x), left, width - 4, 100);
+    const x = Plot.scale(xAxis, points.map(point => point.x), left, width - 4, xAxis.names ? 100 : 60);
     for (const [value, text] of x.ticks) pen.fillText(text, x.place(value), height - 9);
     pen.textAlign = "right";
     for (const [value, text] of y.ticks) pen.fillText(text, left - 10, y.place(value));
