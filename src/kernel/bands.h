@@ -17,8 +17,8 @@ struct band_kernel {
     band_stepper *step[CIRCUIT_KIND_COUNT];
     /* For Generations, after `step`. */
     void (*age)(int states, const struct planes *shape, struct band_block block);
-    /* Gives each band the nearest rows of the bands above and below, with the side halos that those have. Beyond the
-     * board lies its other end if it wraps, and otherwise nothing. */
+    /* Gives each band the nearest rows of the bands above and below. Beyond the board lies
+     * its other end if it wraps, and otherwise nothing. */
     void (*join)(const struct planes *planes, bool wraps);
 };
 

@@ -13,7 +13,10 @@ ALWAYS_INLINE struct trio trio_at(const uint8_t *cells)
 ALWAYS_INLINE void step(enum circuit_kind kind, const struct circuit *shared, const struct planes *shape,
                         struct band_block block)
 {
-    const struct circuit *circuit = shared;
+    /* A copy cannot be written by the stores below, so the few leaves of a totalistic rule can stay in registers. */
+    struct circuit copy;
+    memcpy(copy.leaves, shared->leaves, CIRCUIT_TERMS);
+    const struct circuit *circuit = kind < CIRCUIT_ISOTROPIC ? &copy : shared;
     const ptrdiff_t stride = shape->stride;
     const int width = shape->width;
     for (int x = 0; x < width; x += LANES) {
@@ -22,7 +25,7 @@ ALWAYS_INLINE void step(enum circuit_kind kind, const struct circuit *shared, co
         struct trio above = trio_at(cells - stride), middle = trio_at(cells);
         int rows = block.rows;
         /* Two rows a turn let the sums change places without being copied. */
-        for (; kind != CIRCUIT_MAP && rows >= 2; rows -= 2, cells += 2 * stride, next += 2 * stride) {
+        for (; kind < CIRCUIT_ISOTROPIC && rows >= 2; rows -= 2, cells += 2 * stride, next += 2 * stride) {
             struct trio below = trio_at(cells + stride);
             vector_store(next, circuit_next(kind, circuit, above, middle, below));
             struct trio further = trio_at(cells + 2 * stride);
@@ -68,11 +71,11 @@ static void age(int states, const struct planes *shape, struct band_block block)
 static void join(const struct planes *planes, bool wraps)
 {
     const uint64_t low_bits = 0x0101010101010101, wrapped = wraps ? low_bits : 0;
-    int last_band = (planes->height - 1) / planes->rows, last_row = (planes->height - 1) % planes->rows;
+    const int last_band = planes->last_band, last_row = planes->last_row;
     const uint8_t *first = planes->cells, *last = planes_row(planes, planes->rows - 1);
     uint8_t *above = planes_row(planes, -1), *below = planes_row(planes, planes->rows);
     uint8_t *bottom = planes_row(planes, last_row), *beyond = planes_row(planes, last_row + 1);
-    for (int x = -1, width = planes->width; x <= width; x += LANES) {
+    for (int x = 0, width = planes->width; x < width; x += LANES) {
         vector top = vector_load(first + x);
         vector_store(above + x,
                      (vector_load(last + x) << 1 & ~low_bits) | (vector_load(bottom + x) >> last_band & wrapped));

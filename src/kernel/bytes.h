@@ -19,6 +19,8 @@ struct byte_block {
 
 struct byte_kernel {
     void (*step)(const struct rule *rule, const struct byte_block *block);
+    /* Quicker where little changes. `next` must hold the generation before `cells`, with a cell more at each side. */
+    void (*step_over_previous)(const struct rule *rule, const struct byte_block *block);
 };
 
 DECLARE_VARIANTS(struct byte_kernel, byte_kernel);

@@ -1,20 +1,57 @@
 #include "kernel/circuit.h"
 
-#include <string.h>
+enum { NW = 256, N = 128, NE = 64, W = 32, CENTRE = 16, E = 8, SW = 4, S = 2, SE = 1 };
 
-static void prepare_map(struct circuit *circuit, const struct rule_phase *phase)
+/* The Moebius transform turns a truth table into the terms of its exclusive-or of products. A leaf is four terms. */
+static void make_leaves(uint8_t *table, int size, uint8_t *leaves)
 {
-    /* The Moebius transform turns a truth table into the terms of its exclusive-or of products. */
-    uint8_t terms[512];
-    memcpy(terms, phase->next, sizeof terms);
-    for (int input = 1; input < 512; input *= 2)
-        for (int i = input; i < 512; i = (i + 1) | input)
-            terms[i] ^= terms[i ^ input];
-    for (int leaf = 0; leaf < CIRCUIT_MAP_LEAVES; leaf++) {
-        const uint8_t *four = &terms[4 * leaf];
-        circuit->leaves[leaf] = 8 * (four[0] | four[1] << 1 | four[2] << 2 | four[3] << 3);
+    for (int input = 1; input < size; input *= 2)
+        for (int i = input; i < size; i = (i + 1) | input)
+            table[i] ^= table[i ^ input];
+    for (const uint8_t *four = table; four < table + size; four += 4)
+        *leaves++ = LEAF_SCALE * (four[0] | four[1] << 1 | four[2] << 2 | four[3] << 3);
+}
+
+/* `mask` is the lower cell of each pair. */
+static int swapped(int block, int mask, int distance)
+{
+    int differs = (block ^ block >> distance) & mask;
+    return block ^ differs ^ differs << distance;
+}
+
+static bool is_isotropic(const uint8_t *next)
+{
+    for (int block = 0; block < 512; block++)
+        if (next[block] != next[swapped(block, NE | E | SE, 2)] ||
+            next[block] != next[swapped(swapped(block, W | S, 2), SW, 4)])
+            return false;
+    return true;
+}
+
+/* One function of the corners and the centre for each product of edge cells that isotropic_next uses. */
+static void prepare_isotropic(struct circuit *circuit, const uint8_t *next)
+{
+    uint8_t tables[6][32];
+    for (int i = 0; i < 32; i++) {
+        const uint8_t *with = next + (i & 1 ? SE : 0) + (i & 2 ? SW : 0) + (i & 4 ? NE : 0) + (i & 8 ? NW : 0) + (i & CENTRE);
+        tables[0][i] = with[0];
+        tables[1][i] = with[N] ^ with[0];
+        tables[2][i] = with[N | S] ^ with[N];
+        tables[3][i] = with[N | W] ^ with[N];
+        tables[4][i] = with[N | S | W] ^ with[N | S] ^ tables[3][i];
+        tables[5][i] = with[N | S | W | E] ^ with[N | S | W];
     }
-    circuit->kind = CIRCUIT_MAP;
+    for (int i = 0; i < 6; i++)
+        make_leaves(tables[i], 32, &circuit->leaves[8 * i]);
+}
+
+static void prepare_map(struct circuit *circuit, struct rule_phase phase)
+{
+    circuit->kind = is_isotropic(phase.next) ? CIRCUIT_ISOTROPIC : CIRCUIT_MAP;
+    if (circuit->kind == CIRCUIT_ISOTROPIC)
+        prepare_isotropic(circuit, phase.next);
+    else
+        make_leaves(phase.next, sizeof phase.next, circuit->leaves);
 }
 
 static enum circuit_kind totalistic_kind(enum neighbourhood neighbourhood, uint32_t terms)
@@ -30,11 +67,11 @@ static enum circuit_kind totalistic_kind(enum neighbourhood neighbourhood, uint3
 void circuit_prepare(struct circuit *circuit, const struct rule *rule, int phase)
 {
     if (rule->family != RULE_TOTALISTIC) {
-        prepare_map(circuit, &rule->phases[phase]);
+        prepare_map(circuit, rule->phases[phase]);
         return;
     }
     uint32_t terms = circuit_terms(rule->phases[phase].birth, rule->phases[phase].survival);
     circuit->kind = totalistic_kind(rule->neighbourhood, terms);
     for (int i = 0; i < CIRCUIT_TERMS; i++)
-        circuit->terms[i] = -(terms >> i & 1);
+        circuit->leaves[i] = LEAF_SCALE * term_leaf(terms, i);
 }

@@ -7,7 +7,7 @@
 #define COUNTS_OF(a, b, c, d, e, f, ...) ((1 << (a) | 1 << (b) | 1 << (c) | 1 << (d) | 1 << (e) | 1 << (f)) & 0x1FF)
 
 /* X(name, birth, survival) for each kind of circuit. One with counts is compiled for exactly that Moore rule, which
- * takes about half the gates; the last four read their rule at run time. */
+ * takes about half the gates; the last five read their rule at run time. */
 #define CIRCUIT_KINDS(X) \
     X(LIFE, COUNTS(3), COUNTS(2, 3)) \
     X(HIGHLIFE, COUNTS(3, 6), COUNTS(2, 3)) \
@@ -27,20 +27,19 @@
     X(MOORE, 0, 0) \
     X(VON_NEUMANN, 0, 0) \
     X(HEXAGONAL, 0, 0) \
+    X(ISOTROPIC, 0, 0) \
     X(MAP, 0, 0)
 
 #define CIRCUIT_ENUMERATOR(name, birth, survival) CIRCUIT_##name,
 enum circuit_kind { CIRCUIT_KINDS(CIRCUIT_ENUMERATOR) CIRCUIT_KIND_COUNT };
 
-enum { CIRCUIT_TERMS = 18, CIRCUIT_MAP_LEAVES = 128, MAX_AGE_PLANES = 8 };
+enum { CIRCUIT_TERMS = 9, CIRCUIT_LEAVES = 128, LEAF_SCALE = 8, MAX_AGE_PLANES = 8 };
 
 /* One phase of a rule. It is plain data: copy it freely. */
 struct circuit {
     enum circuit_kind kind;
-    union {
-        uint32_t terms[CIRCUIT_TERMS];      /* totalistic: all ones for each bit set in circuit_terms */
-        uint8_t leaves[CIRCUIT_MAP_LEAVES]; /* map: 8 times the terms of a polynomial in the S and SE cells */
-    };
+    /* Each picks from a small table of polynomials, which gates.h describes, and is scaled to suit an x86 address. */
+    uint8_t leaves[CIRCUIT_LEAVES];
 };
 
 /* For the step from a generation g with g % rule->phase_count == phase. */
@@ -70,7 +69,13 @@ static inline __attribute__((always_inline)) unsigned count_polynomial(unsigned 
 /* Nine terms for a dead cell, then nine that a live one adds to them. */
 static inline __attribute__((always_inline)) uint32_t circuit_terms(unsigned birth, unsigned survival)
 {
-    return count_polynomial(birth) | count_polynomial(birth ^ survival) << 9;
+    return count_polynomial(birth) | count_polynomial(birth ^ survival) << CIRCUIT_TERMS;
+}
+
+/* A term as a polynomial in the cell itself: 0 is never, 1 always, 2 if it is live, and 3 if it is dead. */
+static inline __attribute__((always_inline)) int term_leaf(uint32_t terms, int index)
+{
+    return (terms >> index & 1) | (terms >> (CIRCUIT_TERMS + index) & 1) << 1;
 }
 
 /* What circuit_terms gives for a kind with a rule compiled in, and otherwise 0. */

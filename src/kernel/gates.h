@@ -12,7 +12,7 @@
  *     CIRCUIT_KINDS(DEFINE)
  *
  * `kind` must be a constant, so a table of these instances is indexed by circuit->kind. To compile fewer of them,
- * CIRCUIT_MOORE may stand in for any kind before it. CIRCUIT_MAP is some 300 gates: do not unroll round it.
+ * CIRCUIT_MOORE may stand in for any kind before it. Those from CIRCUIT_ISOTROPIC on are too long to unroll.
  * For Generations, run the circuit on the live plane and pass its result through generations_next. */
 #pragma once
 
@@ -57,13 +57,10 @@ ALWAYS_INLINE vector life_next(struct trio above, struct trio middle, struct tri
     return exactly_one_pair & (low.ones | middle.centre);
 }
 
-/* Whether a polynomial has term `index`, for each cell. With a fixed rule this is 0, all ones, `cell` or its inverse. */
-ALWAYS_INLINE vector term(enum circuit_kind kind, const struct circuit *circuit, int index, vector cell)
+/* A rule known only at run time picks its parts from a table of polynomials: a load is cheaper than masking. */
+ALWAYS_INLINE vector leaf_of(const vector *polynomials, uint8_t leaf)
 {
-    uint32_t fixed = circuit_fixed_terms(kind) >> index;
-    uint32_t dead = kind < CIRCUIT_MOORE ? -(fixed & 1) : circuit->terms[index];
-    uint32_t live = kind < CIRCUIT_MOORE ? -(fixed >> 9 & 1) : circuit->terms[index + 9];
-    return (vector)(((vector32)cell & live) ^ dead);
+    return *(const vector *)((const char *)polynomials + leaf * (sizeof(vector) / LEAF_SCALE));
 }
 
 /* The neighbours are a + b + c. */
@@ -75,7 +72,9 @@ ALWAYS_INLINE vector totalistic_next(enum circuit_kind kind, const struct circui
     struct sum middle = add_two(pairs.ones, low.twos);
     struct sum high = add_two(pairs.twos, middle.twos);
     vector ones = low.ones, twos = middle.ones, fours = high.ones, eights = high.twos;
-#define TERM(index) term(kind, circuit, index, cell)
+    const vector none = {0}, of_cell[4] = {none, ~none, cell, ~cell};
+#define TERM(index) \
+    (kind < CIRCUIT_MOORE ? of_cell[term_leaf(circuit_fixed_terms(kind), index)] : leaf_of(of_cell, circuit->leaves[index]))
     vector next = TERM(0) ^ (ones & TERM(1)) ^ (twos & (TERM(2) ^ (ones & TERM(3))));
     if (kind == CIRCUIT_VON_NEUMANN)
         return next ^ (fours & TERM(4));
@@ -85,24 +84,60 @@ ALWAYS_INLINE vector totalistic_next(enum circuit_kind kind, const struct circui
 #undef TERM
 }
 
-/* Eight leaves joined by Horner's scheme in three more cells. A leaf is pre-scaled to suit an x86 address. */
+/* Eight leaves joined by Horner's scheme in three more cells. */
 ALWAYS_INLINE vector map_branch(const vector *polynomials, const uint8_t *leaves, vector a, vector b, vector c)
 {
-#define LEAF(index) (*(const vector *)((const char *)polynomials + (size_t)leaves[index] * (sizeof(vector) / 8)))
+#define LEAF(index) leaf_of(polynomials, leaves[index])
     return LEAF(0) ^ (a & LEAF(1)) ^ (b & (LEAF(2) ^ (a & LEAF(3)))) ^
            (c & (LEAF(4) ^ (a & LEAF(5)) ^ (b & (LEAF(6) ^ (a & LEAF(7))))));
 #undef LEAF
 }
 
-/* Any function of nine cells: all 16 polynomials in two of them are tabulated, and the rule picks one for each
- * product of the other seven. */
-ALWAYS_INLINE vector map_next(const struct circuit *circuit, struct trio above, struct trio middle, struct trio below)
+ALWAYS_INLINE void tabulate_polynomials(vector polynomials[16], vector a, vector b)
 {
-    const vector none = {0}, products[4] = {~none, below.east, below.centre, below.east & below.centre};
-    vector polynomials[16] = {none};
+    const vector none = {0}, products[4] = {~none, a, b, a & b};
+    polynomials[0] = none;
 #pragma GCC unroll 16
     for (int i = 1; i < 16; i++)
         polynomials[i] = polynomials[i & (i - 1)] ^ products[__builtin_ctz(i)];
+}
+
+ALWAYS_INLINE void swap_where(vector where, vector *a, vector *b)
+{
+    vector change = (*a ^ *b) & where;
+    *a ^= change;
+    *b ^= change;
+}
+
+/* Each cell's block is reflected until its live edge cells are N, N S, N W, N S W, all or none. That leaves six
+ * functions of the corners and the centre, which is well under half the work of any map. */
+ALWAYS_INLINE vector isotropic_next(const struct circuit *circuit, struct trio above, struct trio middle,
+                                    struct trio below)
+{
+    vector nw = above.west, ne = above.east, sw = below.west, se = below.east;
+    swap_where(middle.east & ~middle.west, &nw, &ne);
+    swap_where(middle.east & ~middle.west, &sw, &se);
+    swap_where(below.centre & ~above.centre, &nw, &sw);
+    swap_where(below.centre & ~above.centre, &ne, &se);
+    vector one_across = middle.west | middle.east, two_across = middle.west & middle.east;
+    vector one_down = above.centre | below.centre, two_down = above.centre & below.centre;
+    swap_where((one_across & ~one_down) | (two_across & ~two_down), &ne, &sw);
+    vector north = one_down | one_across, south = two_down | two_across;
+    vector west = one_down & one_across, east = two_down & two_across;
+    const vector products[6] = {~(vector){0}, north, south, west, south & west, east};
+    vector polynomials[16], next = {0};
+    tabulate_polynomials(polynomials, se, sw);
+#pragma GCC unroll 6
+    for (int i = 0; i < 6; i++)
+        next ^= products[i] & map_branch(polynomials, &circuit->leaves[8 * i], ne, nw, middle.centre);
+    return next;
+}
+
+/* Any function of nine cells: the rule picks a polynomial in two of them for each product of the other seven. */
+ALWAYS_INLINE vector map_next(const struct circuit *circuit, struct trio above, struct trio middle, struct trio below)
+{
+    vector polynomials[16];
+    tabulate_polynomials(polynomials, below.east, below.centre);
     vector by_above[8];
     for (int i = 0; i < 8; i++) {
         const uint8_t *leaves = &circuit->leaves[16 * i];
@@ -119,6 +154,8 @@ ALWAYS_INLINE vector circuit_next(enum circuit_kind kind, const struct circuit *
 {
     if (kind == CIRCUIT_LIFE)
         return life_next(above, middle, below);
+    if (kind == CIRCUIT_ISOTROPIC)
+        return isotropic_next(circuit, above, middle, below);
     if (kind == CIRCUIT_MAP)
         return map_next(circuit, above, middle, below);
     struct sum a = above.all, b = below.all;

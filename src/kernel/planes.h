@@ -20,6 +20,7 @@ struct planes {
     ptrdiff_t plane_stride; /* from the live plane to each age plane in turn */
     int width, height;
     int rows;
+    int last_band, last_row; /* where the board's bottom row is */
     bool is_banded;
     int age_planes;
 };

@@ -21,9 +21,7 @@ ALWAYS_INLINE vector is_zero(vector bytes)
 /* The bits of a row's bytes that are cells. */
 ALWAYS_INLINE uint64_t real_bits(const struct planes *planes, int row)
 {
-    if (!planes->is_banded || row + (BANDS - 1) * planes->rows < planes->height)
-        return UINT64_MAX;
-    return EACH_BYTE * ((2U << (planes->height - 1 - row) / planes->rows) - 1);
+    return EACH_BYTE * (planes->is_banded ? (1U << (planes->last_band + (row <= planes->last_row))) - 1 : UINT8_MAX);
 }
 
 /* Each cell's bit (on bytes, bit 0) is set unless its state is 0. */
@@ -70,8 +68,7 @@ static void read_window(const struct planes *board, struct rect window, uint8_t 
     for (int64_t y = window.top; y < window.bottom; y++, at = cursor_below(&planes, at), states += stride) {
         const uint8_t *cells = planes_row(&planes, at.row) + window.left;
         if (width < LANES) {
-            vector few = load_states(&planes, cells, at.band);
-            memcpy(states, &few, width);
+            vector_store_part(states, load_states(&planes, cells, at.band), width);
             continue;
         }
         for (int x = 0; x < width - LANES; x += LANES)

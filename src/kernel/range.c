@@ -1,16 +1,11 @@
 #include "kernel/range.h"
 
-#include "kernel/reach.h"
-
 bool rule_runs_on_counts(const struct rule *rule)
 {
     if (rule->family != RULE_CYCLIC)
         return rule->family == RULE_LARGER;
-    /* Comparing with every neighbour counts in bytes; counting each state in turn costs about 60 comparisons a state. */
-    int neighbours = 0;
-    for (int dy = -rule->range; dy <= rule->range; dy++)
-        neighbours += 2 * neighbourhood_reach(rule, dy) + 1;
-    return neighbours > UINT8_MAX || neighbours > 60 * rule->states;
+    /* Comparing with every neighbour counts in bytes; counting each state in turn costs about 30 comparisons a state. */
+    return rule->max_count > UINT8_MAX || rule->max_count > 30 * rule->states;
 }
 
 static struct count_set count_set_of(const uint8_t *members, int max_count)
@@ -29,11 +24,17 @@ static struct count_set count_set_of(const uint8_t *members, int max_count)
     return set;
 }
 
-void range_prepare(struct range_rule *prepared, const struct rule *rule)
+static bool has_narrow_counts(const struct rule *rule)
+{
+    return rule->max_count <= UINT16_MAX;
+}
+
+void range_prepare(struct range_rule *prepared, const struct rule *rule, enum cpu_level cpu)
 {
     *prepared = (struct range_rule){.rule = rule};
+    prepared->kernel = has_narrow_counts(rule) ? PICK_VARIANT(narrow_range_kernel, cpu) : PICK_VARIANT(wide_range_kernel, cpu);
     if (rule->family == RULE_CYCLIC) {
-        prepared->born = (struct count_set){.spans = {{rule->threshold, INT32_MAX / 2}}, .span_count = 1};
+        prepared->born = (struct count_set){.spans = {{rule->threshold, rule->max_count - rule->threshold}}};
         return;
     }
     prepared->born = count_set_of(rule->born, rule->max_count);
@@ -42,10 +43,10 @@ void range_prepare(struct range_rule *prepared, const struct rule *rule)
 
 size_t range_scratch_bytes(const struct rule *rule, int width, int height)
 {
-    size_t side = 2 * rule->range + 1, row = count_line_length(width + side), length = 3 * row;
+    size_t side = 2 * rule->range + 1, row = count_line_cells(width + side), length = 3 * row;
     if (rule->neighbourhood == NEIGHBOURHOOD_CIRCULAR)
         length += side * row;
     else if (rule->neighbourhood == NEIGHBOURHOOD_VON_NEUMANN)
-        length += 2 * count_line_length(width + height + 3 * side);
-    return length * COUNT_PHASES * sizeof(uint32_t);
+        length += 2 * count_line_cells(width + height + 3 * side);
+    return length * (has_narrow_counts(rule) ? sizeof(uint16_t) : sizeof(uint32_t));
 }

@@ -19,23 +19,21 @@ struct count_set {
 
 struct range_rule {
     const struct rule *rule;
+    const struct range_kernel *kernel;
     struct count_set born, survives; /* cyclic: `born` is the counts that reach the threshold */
 };
 
 /* Whether this kernel suits the rule better than the one in bytes.h. */
 bool rule_runs_on_counts(const struct rule *rule);
 
-void range_prepare(struct range_rule *prepared, const struct rule *rule);
+void range_prepare(struct range_rule *prepared, const struct rule *rule, enum cpu_level cpu);
 
 size_t range_scratch_bytes(const struct rule *rule, int width, int height);
 
-/* Counts are kept in four lines, one for each byte of a 32-bit lane, which spares widening and narrowing them. */
-enum { COUNT_PHASES = 4, COUNT_MARGIN = 64 };
-
-/* The length of each line for that many cells. */
-static inline size_t count_line_length(size_t cells)
+/* The room in a line of counts for that many cells, with margins for whole vectors. */
+static inline size_t count_line_cells(size_t cells)
 {
-    return (cells / COUNT_MARGIN + 3) * (COUNT_MARGIN / COUNT_PHASES);
+    return (cells / BYTE_KERNEL_SLACK + 3) * BYTE_KERNEL_SLACK;
 }
 
 struct range_kernel {
@@ -43,4 +41,5 @@ struct range_kernel {
     void (*step)(const struct range_rule *prepared, const struct byte_block *block, void *scratch);
 };
 
-DECLARE_VARIANTS(struct range_kernel, range_kernel);
+DECLARE_VARIANTS(struct range_kernel, narrow_range_kernel);
+DECLARE_VARIANTS(struct range_kernel, wide_range_kernel);

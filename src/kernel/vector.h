@@ -33,6 +33,11 @@ ALWAYS_INLINE void vector_store(void *address, vector value)
     memcpy(address, &value, sizeof value);
 }
 
+ALWAYS_INLINE void vector_store_part(void *address, vector value, size_t bytes)
+{
+    memcpy(address, &value, bytes);
+}
+
 ALWAYS_INLINE uint64_t vector_any(vector value)
 {
     uint64_t any = 0;

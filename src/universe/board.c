@@ -17,6 +17,8 @@ static struct planes shape_of(const struct universe *model)
     struct planes shape = {.width = (int)model->grid.width, .height = (int)model->grid.height};
     shape.is_banded = rule_runs_on_bits(rule) && rule->family != RULE_ELEMENTARY;
     shape.rows = shape.is_banded ? (shape.height + BANDS - 1) / BANDS : shape.height;
+    shape.last_band = (shape.height - 1) / shape.rows;
+    shape.last_row = (shape.height - 1) % shape.rows;
     shape.age_planes = shape.is_banded ? age_plane_count(rule->states) : 0;
     /* Two rows' side halos share the gap between them. An odd number of cache lines spreads a column over the cache. */
     shape.stride = (ptrdiff_t)(whole_vectors(shape.width) + whole_vectors(2 * rule->range)) | CACHE_LINE_BYTES;
@@ -108,7 +110,7 @@ bool board_add_runs(struct universe *universe, const struct run *runs, size_t co
 {
     (void)error;
     const struct planes planes = as_board(universe)->planes;
-    as_board(universe)->has_sides = false;
+    as_board(universe)->has_stepped = false;
     for (const struct run *run = runs; run < runs + count; run++) {
         uint8_t *cells = planes_row(&planes, (int)run->y % planes.rows) + run->x;
         if (!planes.is_banded) {
@@ -128,7 +130,7 @@ bool board_add_window(struct universe *universe, struct rect window, const uint8
 {
     (void)error;
     struct board *board = as_board(universe);
-    board->has_sides = false;
+    board->has_stepped = false;
     board->kernel->add(&board->planes, window, states, stride);
     return true;
 }

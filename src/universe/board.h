@@ -21,7 +21,7 @@ struct board {
     uint64_t seen_population;
 
     struct stepper *stepper; /* made by the first step */
-    bool has_sides; /* the halo beside each row is up to date */
+    bool has_stepped; /* since cells were added, so the side halos are filled and `spare` is the generation before */
     int newest_row;          /* space-time only */
 };
 

@@ -44,31 +44,26 @@ static struct point source_of(const struct grid *grid, struct point at)
     }
 }
 
-/* The first band also holds the halo above the board, and the last that below it. */
-static int band_of(const struct planes *shape, int64_t y)
+/* Of the cells in a band and its halo, those that are outside the board. */
+static void link_band(struct halo *halo, const struct grid *grid, const struct planes *shape, int band)
 {
-    return (int)min_int64(max_int64(y, 0), shape->height - 1) / shape->rows;
-}
-
-static int64_t offset_of(const struct planes *shape, struct point at)
-{
-    return (at.y - band_of(shape, at.y) * shape->rows) * shape->stride + at.x;
-}
-
-static void link_area(struct halo *halo, const struct grid *grid, const struct planes *shape, struct rect area)
-{
-    for (int64_t y = area.top; y < area.bottom; y++)
-        for (int64_t x = area.left; x < area.right; x++) {
-            struct point to = {x, y}, from = source_of(grid, to);
-            halo->links[halo->link_count++] = (struct halo_link){offset_of(shape, to), band_of(shape, to.y),
-                                                                 offset_of(shape, from), band_of(shape, from.y)};
+    int depth = halo->depth, rows = band < shape->last_band ? shape->rows : shape->last_row + 1;
+    for (int row = -depth; row < rows + depth; row++) {
+        int y = band * shape->rows + row;
+        for (int x = -depth; x < shape->width + depth; x++) {
+            if (x == 0 && y >= 0 && y < shape->height)
+                x = shape->width;
+            struct point from = source_of(grid, (struct point){x, y});
+            halo->links[halo->link_count++] = (struct halo_link){
+                row * shape->stride + x, band, from.y % shape->rows * shape->stride + from.x, from.y / shape->rows};
         }
+    }
 }
 
 size_t halo_link_count(const struct grid *grid, int depth)
 {
     bool is_plain = grid->edge == EDGE_DEAD || (grid->edge == EDGE_TORUS && !grid->shift_x && !grid->shift_y);
-    return is_plain ? 0 : 2 * depth * (grid->width + grid->height + 2 * depth);
+    return is_plain ? 0 : 2 * depth * (grid->width + grid->height + 2 * depth + 2 * BANDS);
 }
 
 bool halo_prepare(struct halo *halo, const struct grid *grid, const struct planes *shape, int depth, enum cpu_level cpu,
@@ -82,69 +77,70 @@ bool halo_prepare(struct halo *halo, const struct grid *grid, const struct plane
     halo->links = allocate(count, sizeof *halo->links, error);
     if (!halo->links)
         return false;
-    int width = shape->width, height = shape->height;
-    link_area(halo, grid, shape, (struct rect){-depth, 0, 0, height});
-    link_area(halo, grid, shape, (struct rect){width, 0, width + depth, height});
-    halo->side_link_count = halo->link_count;
-    link_area(halo, grid, shape, (struct rect){-depth, -depth, width + depth, 0});
-    link_area(halo, grid, shape, (struct rect){-depth, height, width + depth, height + depth});
+    for (int band = 0; band <= shape->last_band; band++)
+        link_band(halo, grid, shape, band);
     return true;
 }
 
-static void follow_links(const struct planes *planes, const struct halo_link *link, const struct halo_link *end)
+static void follow_links(const struct halo *halo, const struct planes *planes)
 {
     uint8_t *cells = planes->cells;
     unsigned mask = planes->is_banded ? 1 : UINT8_MAX;
-    for (; link < end; link++) {
+    for (const struct halo_link *link = halo->links, *end = link + halo->link_count; link < end; link++) {
         const struct halo_link at = *link;
         cells[at.to] = (cells[at.to] & ~(mask << at.to_band)) | (cells[at.from] >> at.from_band & mask) << at.to_band;
     }
 }
 
 /* Outwards, so that a halo deeper than the board is wide goes round more than once. */
-static void wrap_deep_sides(uint8_t *row, int width, int depth)
+static void fill_deep_sides(uint8_t *row, int width, int depth, bool wraps)
 {
-    for (int done = 0; done < depth; done += width) {
+    if (!wraps)
+        memset(row + width, 0, depth);
+    for (int done = 0; wraps && done < depth; done += width) {
         int count = min_int(width, depth - done);
         memcpy(row + width + done, row, count);
         memcpy(row - done - count, row + width - count, count);
     }
 }
 
-void halo_fill_sides(const struct halo *halo, const struct planes *planes, int first_row, int end_row)
+static inline void fill_sides(const struct halo *halo, const struct planes *planes, int first_row, int end_row)
 {
-    if (halo->links)
-        return;
     const int width = planes->width, depth = halo->depth;
     const ptrdiff_t stride = planes->stride;
     uint8_t *row = planes_row(planes, first_row), *end = planes_row(planes, end_row);
-    if (!halo->wraps) {
-        /* Kernels write whole vectors, and so spoil only the right side. */
-        for (; row < end; row += stride)
-            memset(row + width, 0, depth);
-    } else if (depth > 1) {
-        for (; row < end; row += stride)
-            wrap_deep_sides(row, width, depth);
-    } else {
+    /* Kernels write whole vectors, and so spoil only the right side of a board with dead edges. */
+    if (depth == 1 && halo->wraps)
         for (; row < end; row += stride) {
             row[-1] = row[width - 1];
             row[width] = row[0];
         }
-    }
+    else if (depth == 1)
+        for (; row < end; row += stride)
+            row[width] = 0;
+    else
+        for (; row < end; row += stride)
+            fill_deep_sides(row, width, depth, halo->wraps);
+}
+
+void halo_fill_sides(const struct halo *halo, const struct planes *planes, int first_row, int end_row)
+{
+    fill_sides(halo, planes, first_row, end_row);
 }
 
 void halo_fill_rest(const struct halo *halo, const struct planes *planes)
 {
-    if (halo->links)
-        follow_links(planes, halo->links, halo->links + halo->side_link_count);
-    if (planes->is_banded)
+    if (planes->is_banded) {
         halo->kernel->join(planes, halo->wraps);
-    else if (halo->wraps)
+        fill_sides(halo, planes, -1, 0);
+        fill_sides(halo, planes, planes->last_row + 1, planes->rows + 1);
+    } else if (halo->wraps) {
         for (int i = 0, depth = halo->depth, height = planes->height; i < depth; i++) {
             size_t bytes = planes->width + 2 * depth;
             memcpy(planes_row(planes, height + i) - depth, planes_row(planes, i) - depth, bytes);
             memcpy(planes_row(planes, -1 - i) - depth, planes_row(planes, height - 1 - i) - depth, bytes);
         }
+    }
     if (halo->links)
-        follow_links(planes, halo->links + halo->side_link_count, halo->links + halo->link_count);
+        follow_links(halo, planes);
 }

@@ -14,9 +14,9 @@ struct halo_link {
 struct halo {
     int depth;
     bool wraps; /* a torus with no shift */
-    /* Other topologies copy cell by cell: first beside the board, then above and below it. */
+    /* Other topologies copy cell by cell. */
     struct halo_link *links;
-    size_t side_link_count, link_count;
+    size_t link_count;
     const struct band_kernel *kernel;
 };
 
@@ -25,7 +25,7 @@ size_t halo_link_count(const struct grid *grid, int depth);
 bool halo_prepare(struct halo *halo, const struct grid *grid, const struct planes *shape, int depth, enum cpu_level cpu,
                   struct lifegen_error *error);
 
-/* Without links, a row's sides need only that row. With links, this does nothing. */
+/* Without links, a row's sides need only that row. With links, halo_fill_rest does them again. */
 void halo_fill_sides(const struct halo *halo, const struct planes *planes, int first_row, int end_row);
 
 /* All that halo_fill_sides leaves. */

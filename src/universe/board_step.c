@@ -28,6 +28,7 @@ struct stepper {
 
     int64_t work; /* of a generation */
     int block_rows, slab_count;
+    bool is_small;
     int max_depth; /* generations a pass */
     struct crew *crew;
 
@@ -37,7 +38,7 @@ struct stepper {
     struct lifegen_error *error;
 };
 
-static void advance_bits(const struct stepper *stepper, int generation, int first_row, int end_row)
+static inline __attribute__((always_inline)) void advance_bits(const struct stepper *stepper, int generation, int first_row, int end_row)
 {
     const struct universe *universe = &stepper->board->universe;
     const struct planes *from = &stepper->buffers[generation & 1], *to = &stepper->buffers[~generation & 1];
@@ -59,11 +60,13 @@ static void advance_bytes(const struct stepper *stepper, int worker, int first_r
     const struct planes *from = &stepper->buffers[0], *to = &stepper->buffers[1];
     struct byte_block block = {planes_row(from, first_row), from->stride, planes_row(to, first_row), to->stride,
                                from->width,                 end_row - first_row};
+    const struct byte_kernel *kernel = PICK_VARIANT(byte_kernel, universe->host->cpu);
     if (stepper->scratch)
-        PICK_VARIANT(range_kernel, universe->host->cpu)
-            ->step(&stepper->range, &block, stepper->scratch + worker * stepper->scratch_bytes_each);
+        stepper->range.kernel->step(&stepper->range, &block, stepper->scratch + worker * stepper->scratch_bytes_each);
+    else if (stepper->board->has_stepped)
+        kernel->step_over_previous(universe->rule, &block);
     else
-        PICK_VARIANT(byte_kernel, universe->host->cpu)->step(universe->rule, &block);
+        kernel->step(universe->rule, &block);
     halo_fill_sides(&stepper->halo, to, first_row, end_row);
 }
 
@@ -130,19 +133,38 @@ static bool share_out(struct stepper *stepper, crew_task *task)
     return true;
 }
 
+/* A small board's generation is a few dozen vectors, so nothing more than this is done round each. */
+static void advance_whole(struct stepper *stepper)
+{
+    const struct board *board = stepper->board;
+    for (int generation = 0; generation < stepper->depth; generation++) {
+        halo_fill_rest(&stepper->halo, &stepper->buffers[generation & 1]);
+        advance_bits(stepper, generation, 0, board->planes.rows);
+    }
+}
+
+static bool advance_in_slabs(struct stepper *stepper)
+{
+    halo_fill_rest(&stepper->halo, &stepper->buffers[0]);
+    if (stepper->depth == 1)
+        return share_out(stepper, advance_slab_once);
+    return share_out(stepper, advance_slab) && share_out(stepper, advance_seam);
+}
+
 static bool run_pass(struct stepper *stepper, int depth)
 {
     struct board *board = stepper->board;
     stepper->depth = depth;
     stepper->buffers[0].cells = board->planes.cells;
     stepper->buffers[1].cells = board->spare;
-    halo_fill_rest(&stepper->halo, &board->planes);
-    if (!(depth == 1 ? share_out(stepper, advance_slab_once)
-                     : share_out(stepper, advance_slab) && share_out(stepper, advance_seam)))
+    if (stepper->is_small)
+        advance_whole(stepper);
+    else if (!advance_in_slabs(stepper))
         return false;
     board->planes.cells = stepper->buffers[depth & 1].cells;
     board->spare = stepper->buffers[~depth & 1].cells;
     board->universe.generation += depth;
+    board->has_stepped = true;
     return true;
 }
 
@@ -152,7 +174,7 @@ static int cost_of(const struct rule *rule)
     if (rule->family == RULE_TOTALISTIC)
         return 1 + age_plane_count(rule->states);
     if (rule->family == RULE_MAP || rule->family == RULE_TREE)
-        return 24;
+        return 16;
     int passes = rule->family == RULE_CYCLIC ? min_int(rule->states, rule->range) : 1;
     return passes * (rule->neighbourhood == NEIGHBOURHOOD_CIRCULAR ? 6 + rule->range : 6);
 }
@@ -165,7 +187,8 @@ static void plan_slabs(struct stepper *stepper)
     stepper->block_rows = max_int(BLOCK_ROWS, (int)(BLOCK_BYTES / planes->stride));
     int deep_rows = 2 * PASS_GENERATIONS + BANDS;
     bool goes_deep = planes->is_banded && !stepper->halo.links && planes->rows >= 2 * deep_rows;
-    stepper->max_depth = goes_deep ? PASS_GENERATIONS : 1;
+    stepper->is_small = planes->is_banded && stepper->work < SLAB_WORK;
+    stepper->max_depth = goes_deep || stepper->is_small ? PASS_GENERATIONS : 1;
     int64_t threads = min_int64(board->universe.host->threads, stepper->work / SLAB_WORK);
     threads = max_int64(threads, 1);
     int64_t rounds = ceiling_divide(stepper->work * stepper->max_depth, threads * MAX_SLAB_WORK);
@@ -190,7 +213,7 @@ static bool prepare_stepper(struct board *board, struct lifegen_error *error)
         return false;
     if (!rule_runs_on_counts(rule))
         return true;
-    range_prepare(&stepper->range, rule);
+    range_prepare(&stepper->range, rule, host->cpu);
     stepper->scratch_bytes_each =
         range_scratch_bytes(rule, board->planes.width, board->planes.height / stepper->slab_count + 1);
     stepper->scratch = allocate_aligned(workers, stepper->scratch_bytes_each, error);
@@ -214,9 +237,8 @@ bool board_step(struct universe *universe, int64_t generations, struct lifegen_e
         return false;
     struct stepper *stepper = board->stepper;
     stepper->error = error;
-    if (!board->has_sides)
+    if (!board->has_stepped)
         halo_fill_sides(&stepper->halo, &board->planes, 0, board->planes.rows);
-    board->has_sides = true;
     for (int64_t unpolled = 0; generations > 0; generations -= stepper->depth) {
         if (!run_pass(stepper, (int)min_int64(generations, stepper->max_depth)))
             return false;

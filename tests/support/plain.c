@@ -219,6 +219,24 @@ static struct rule *random_map(uint64_t *seed)
     return states == 2 ? rule_from("MAP%s", text) : rule_from("MAP%s/%d", text, states);
 }
 
+static struct rule *random_hensel(uint64_t *seed)
+{
+    const char *const letters[] = {"ce", "ceaikn", "ceaiknjqry", "ceaiknjqrytwz"};
+    char parts[2][80] = {"", ""};
+    for (int i = 0; i < 2 * 7; i++) {
+        int count = 1 + i / 2;
+        char *part = parts[i % 2];
+        part[strlen(part)] = (char)('0' + count);
+        for (const char *letter = letters[min_int(count, 8 - count) - 1]; *letter; letter++)
+            if (random_below(seed, 2))
+                part[strlen(part)] = *letter;
+    }
+    const char *eight = random_below(seed, 2) ? "8" : "", *zero = random_below(seed, 2) ? "0" : "";
+    int states = random_states(seed);
+    return states == 2 ? rule_from("B%s%s/S%s%s", zero, parts[0], parts[1], eight)
+                       : rule_from("%s%s/%s%s/%d", zero, parts[1], parts[0], eight, states);
+}
+
 static struct rule *random_counting(enum rule_family family, int max_range, uint64_t *seed)
 {
     int range = 1 + random_below(seed, max_range), least_size = 2 * range * (range + 1), states = random_states(seed);
@@ -257,7 +275,7 @@ struct rule *random_rule(enum rule_family family, int max_range, uint64_t *seed)
     case RULE_TOTALISTIC:
         return random_totalistic(seed);
     case RULE_MAP:
-        return random_map(seed);
+        return random_below(seed, 2) ? random_map(seed) : random_hensel(seed);
     case RULE_ELEMENTARY:
         return rule_from("W%d", 2 * random_below(seed, 128));
     case RULE_TREE:

@@ -1,17 +1,29 @@
-/* Each shape makes a row of counts from running sums, so only the circle's cost a cell grows with the range. */
+/* The range kernel, for the file that includes this after defining the types `count` and `signed_count`.
+ *
+ * Each shape makes a row of counts from running sums, so only the circle's cost a cell grows with the range. Sums may
+ * overflow, since only their differences are used. */
+#pragma once
+
 #include "kernel/range.h"
 
 #include "base/number.h"
 #include "kernel/gates.h"
 #include "kernel/reach.h"
 
-typedef int32_t signed32 __attribute__((vector_size(sizeof(vector))));
+typedef count count_vector __attribute__((vector_size(sizeof(vector))));
+typedef signed_count signed_vector __attribute__((vector_size(sizeof(vector))));
 
-enum { LANES = sizeof(vector8), GROUP = LANES / COUNT_PHASES };
+enum {
+    LANES = sizeof(vector8),
+    PHASES = sizeof(count),
+    COUNT_BITS = 8 * sizeof(count),
+    GROUP = LANES / PHASES,
+};
 
-/* A number for each cell of a row: that of cell x is phases[x % 4][x / 4]. */
+/* A number for each cell of a row. That of cell x is phases[x % PHASES][x / PHASES], so that a vector of cells lines
+ * up with a vector from each phase, and nothing need be shuffled to widen or narrow it. */
 struct line {
-    uint32_t *phases[COUNT_PHASES];
+    count *phases[PHASES];
 };
 
 /* One pass over a block, counting the cells in one state. */
@@ -20,15 +32,18 @@ struct pass {
     struct byte_block block;
     int range, padded_width;
     uint8_t counted;
-    uint32_t *spare; /* scratch not yet taken */
+    uint8_t *spare; /* scratch not yet taken */
 };
 
 static struct line take_line(struct pass *pass, int cells)
 {
-    size_t length = count_line_length(cells);
-    uint32_t *start = memset(pass->spare, 0, COUNT_PHASES * length * sizeof *start);
-    pass->spare += COUNT_PHASES * length;
-    return (struct line){{start, start + length, start + 2 * length, start + 3 * length}};
+    size_t bytes = count_line_cells(cells) * sizeof(count);
+    struct line line;
+    for (int phase = 0; phase < PHASES; phase++)
+        line.phases[phase] = (count *)(pass->spare + phase * (bytes / PHASES));
+    memset(pass->spare, 0, bytes);
+    pass->spare += bytes;
+    return line;
 }
 
 /* The same numbers, starting `cells` further along. */
@@ -36,20 +51,20 @@ ALWAYS_INLINE struct line line_from(struct line line, unsigned cells)
 {
     struct line moved;
 #pragma GCC unroll 4
-    for (int phase = 0; phase < COUNT_PHASES; phase++)
-        moved.phases[phase] = line.phases[(cells + phase) % COUNT_PHASES] + (cells + phase) / COUNT_PHASES;
+    for (int phase = 0; phase < PHASES; phase++)
+        moved.phases[phase] = line.phases[(cells + phase) % PHASES] + (cells + phase) / PHASES;
     return moved;
 }
 
 /* One phase of the vector of cells that starts at x. */
-ALWAYS_INLINE vector32 line_get(struct line line, int phase, unsigned x)
+ALWAYS_INLINE count_vector line_get(struct line line, int phase, unsigned x)
 {
-    return (vector32)vector_load(line.phases[phase] + x / COUNT_PHASES);
+    return (count_vector)vector_load(line.phases[phase] + x / PHASES);
 }
 
-ALWAYS_INLINE void line_set(struct line line, int phase, unsigned x, vector32 numbers)
+ALWAYS_INLINE void line_set(struct line line, int phase, unsigned x, count_vector numbers)
 {
-    vector_store(line.phases[phase] + x / COUNT_PHASES, (vector)numbers);
+    vector_store(line.phases[phase] + x / PHASES, (vector)numbers);
 }
 
 /* From the left of the halo. Rows above it are empty, so that sums can start from nothing. */
@@ -70,94 +85,118 @@ ALWAYS_INLINE void accumulate(const struct pass *pass, struct line line, const u
         if (minus)
             change += (vector8)((vector8)vector_load(minus + x) == counted);
 #pragma GCC unroll 4
-        for (int phase = 0; phase < COUNT_PHASES; phase++) {
-            signed32 widened = (signed32)((vector32)change << (24 - 8 * phase)) >> 24;
-            line_set(line, phase, x, line_get(line, phase, x) + (vector32)widened);
+        for (int phase = 0; phase < PHASES; phase++) {
+            signed_vector widened = (signed_vector)((count_vector)change << (COUNT_BITS - 8 - 8 * phase)) >> (COUNT_BITS - 8);
+            line_set(line, phase, x, line_get(line, phase, x) + (count_vector)widened);
         }
     }
 }
 
-/* Makes sums[x] the sum of numbers[0] to numbers[x - 1], for x up to `width`. Only one in four is serial work. */
+/* Makes sums[x] the sum of numbers[0] to numbers[x - 1], for x up to `width`. Only a step a word is serial work. */
 static void running_sums(struct line numbers, struct line sums, int width)
 {
+    const uint64_t each_count = UINT64_MAX / (count)-1;
+    uint64_t *word_sums = (uint64_t *)sums.phases[1];
     for (int x = 0; x <= width; x += LANES) {
-        vector32 total = {0};
+        count_vector total = {0};
 #pragma GCC unroll 4
-        for (int phase = 0; phase < COUNT_PHASES; phase++)
+        for (int phase = 0; phase < PHASES; phase++)
             total += line_get(numbers, phase, x);
-        line_set(sums, 0, x, total);
+#pragma GCC unroll 2
+        for (int shift = COUNT_BITS; shift < 64; shift *= 2)
+            total += (count_vector)((vector)total << shift);
+        line_set(sums, 0, x, (count_vector)((vector)total << COUNT_BITS));
+        line_set(sums, 1, x, (count_vector)((vector)total >> (64 - COUNT_BITS)));
     }
-    uint32_t before = 0;
-    for (uint32_t *total = sums.phases[0], *end = total + width / COUNT_PHASES; total <= end; total += GROUP)
-#pragma GCC unroll 16
-        for (int i = 0; i < GROUP; i++) {
-            uint32_t four = total[i];
-            total[i] = before;
-            before += four;
+    uint64_t before = 0;
+    for (int x = 0; x <= width; x += LANES, word_sums += VECTOR_WORDS)
+#pragma GCC unroll 8
+        for (int i = 0; i < VECTOR_WORDS; i++) {
+            uint64_t in_word = word_sums[i];
+            word_sums[i] = (count)before * each_count;
+            before += in_word;
         }
     for (int x = 0; x <= width; x += LANES) {
-        vector32 sum = line_get(sums, 0, x);
+        count_vector sum = line_get(sums, 0, x) + line_get(sums, 1, x);
 #pragma GCC unroll 4
-        for (int phase = 1; phase < COUNT_PHASES; phase++) {
-            sum += line_get(numbers, phase - 1, x);
+        for (int phase = 0; phase < PHASES; phase++) {
             line_set(sums, phase, x, sum);
+            sum += line_get(numbers, phase, x);
         }
     }
 }
 
-/* All ones for each cell whose count is in the set. */
-ALWAYS_INLINE vector8 in_set(const struct count_set *set, const vector32 counts[COUNT_PHASES], uint32_t max_count)
+/* These two give all ones for each cell whose count is not in the span or set. */
+ALWAYS_INLINE vector8 outside_span(struct count_span span, const count_vector counts[PHASES])
 {
-    vector32 outside = ~(vector32){0};
-    for (int i = 0; i < set->span_count; i++) {
-        /* Moved to the bottom of the signed numbers, a span takes one comparison. */
-        uint32_t bias = (UINT32_C(1) << 31) - set->spans[i].least;
-        int32_t limit = INT32_MIN + (int32_t)set->spans[i].extra;
-        vector32 beyond = {0};
+    /* Moved to the bottom of the signed numbers, a span takes one comparison. */
+    const count lowest = (count)1 << (COUNT_BITS - 1);
+    count_vector outside = {0};
 #pragma GCC unroll 4
-        for (int phase = 0; phase < COUNT_PHASES; phase++)
-            beyond |= (vector32)((signed32)(counts[phase] + bias) > limit) & UINT32_C(0xFF) << 8 * phase;
-        outside &= beyond;
+    for (int phase = 0; phase < PHASES; phase++) {
+        signed_vector moved = (signed_vector)(counts[phase] + (count)(lowest - span.least));
+        outside |= (count_vector)(moved > (signed_count)(lowest + span.extra)) & (count)(0xFFU << 8 * phase);
     }
+    return (vector8)outside;
+}
+
+ALWAYS_INLINE vector8 outside_set(const struct count_set *set, const count_vector counts[PHASES], count max_count)
+{
+    vector8 outside = ~(vector8){0};
+    for (int i = 0; i < set->span_count; i++)
+        outside &= outside_span(set->spans[i], counts);
     if (!set->members)
-        return (vector8)~outside;
-    uint32_t lanes[COUNT_PHASES][GROUP];
+        return outside;
+    count lanes[PHASES][GROUP];
     uint8_t members[LANES];
-#pragma GCC unroll 4
-    for (int phase = 0; phase < COUNT_PHASES; phase++)
-        vector_store(lanes[phase], (vector)(counts[phase] & (vector32)(counts[phase] <= max_count)));
+    for (int phase = 0; phase < PHASES; phase++)
+        vector_store(lanes[phase], (vector)(counts[phase] & (count_vector)(counts[phase] <= max_count)));
     for (int i = 0; i < GROUP; i++)
 #pragma GCC unroll 4
-        for (int phase = 0; phase < COUNT_PHASES; phase++)
-            members[COUNT_PHASES * i + phase] = set->members[lanes[phase][i]];
-    return -(vector8)vector_load(members);
+        for (int phase = 0; phase < PHASES; phase++)
+            members[PHASES * i + phase] = set->members[lanes[phase][i]];
+    return (vector8)vector_load(members) - 1;
+}
+
+enum decision { BY_CYCLE, BY_SPANS, BY_SETS };
+
+ALWAYS_INLINE void decide_by(enum decision decision, const struct pass *pass, int y, struct line more, struct line less)
+{
+    const struct range_rule *prepared = pass->prepared;
+    const struct count_span born = prepared->born.spans[0], survives = prepared->survives.spans[0];
+    const count max_count = prepared->rule->max_count;
+    const uint8_t last_state = prepared->rule->states - 1, counted = pass->counted;
+    const uint8_t *cells = pass->block.cells + y * pass->block.stride;
+    uint8_t *next = pass->block.next + y * pass->block.next_stride;
+    for (int x = 0, width = pass->block.width; x < width; x += LANES) {
+        count_vector counts[PHASES];
+#pragma GCC unroll 4
+        for (int phase = 0; phase < PHASES; phase++)
+            counts[phase] = line_get(more, phase, x) - line_get(less, phase, x);
+        vector8 state = (vector8)vector_load(cells + x), successor = next_in_cycle(state, last_state), stays;
+        if (decision == BY_CYCLE) {
+            stays = outside_span(born, counts) | (vector8)(successor != counted);
+            state = counted ? (vector8)vector_load(next + x) : state;
+        } else {
+            bool by_sets = decision == BY_SETS;
+            vector8 unborn = by_sets ? outside_set(&prepared->born, counts, max_count) : outside_span(born, counts);
+            vector8 dies = by_sets ? outside_set(&prepared->survives, counts, max_count) : outside_span(survives, counts);
+            stays = ((vector8)(state == 0) & unborn) | ((vector8)(state == 1) & ~dies);
+        }
+        vector_store(next + x, (vector)(successor ^ ((state ^ successor) & stays)));
+    }
 }
 
 /* Writes row y from its counts, which are `more` less `less`. */
 static void decide(const struct pass *pass, int y, struct line more, struct line less)
 {
     const struct range_rule *prepared = pass->prepared;
-    const struct rule *rule = prepared->rule;
-    const uint8_t *cells = pass->block.cells + y * pass->block.stride;
-    const uint8_t last_state = rule->states - 1, counted = pass->counted;
-    const bool is_cyclic = rule->family == RULE_CYCLIC;
-    uint8_t *next = pass->block.next + y * pass->block.next_stride;
-    for (int x = 0, width = pass->block.width; x < width; x += LANES) {
-        vector32 counts[COUNT_PHASES];
-#pragma GCC unroll 4
-        for (int phase = 0; phase < COUNT_PHASES; phase++)
-            counts[phase] = line_get(more, phase, x) - line_get(less, phase, x);
-        vector8 state = (vector8)vector_load(cells + x), successor = next_in_cycle(state, last_state);
-        vector8 born = in_set(&prepared->born, counts, rule->max_count), advances;
-        if (is_cyclic) {
-            advances = born & (vector8)(successor == counted);
-            state = counted ? (vector8)vector_load(next + x) : state;
-        } else {
-            vector8 survives = in_set(&prepared->survives, counts, rule->max_count);
-            advances = ~(((vector8)(state == 0) & ~born) | ((vector8)(state == 1) & survives));
-        }
-        vector_store(next + x, (vector)(state ^ ((state ^ successor) & advances)));
-    }
+    if (prepared->rule->family == RULE_CYCLIC)
+        decide_by(BY_CYCLE, pass, y, more, less);
+    else if (prepared->born.span_count == 1 && prepared->survives.span_count == 1)
+        decide_by(BY_SPANS, pass, y, more, less);
+    else
+        decide_by(BY_SETS, pass, y, more, less);
 }
 
 /* Each column's count slides down; a square is a stretch of columns. */
@@ -195,7 +234,7 @@ static void count_diamonds(struct pass *pass)
         accumulate(pass, line_from(rising, rise - range), padded_row(pass, y - range - 1), NULL);
         struct line fallen = line_from(falling, fall), risen = line_from(rising, rise);
 #pragma GCC unroll 4
-        for (int phase = 0; phase < COUNT_PHASES; phase++)
+        for (int phase = 0; phase < PHASES; phase++)
             for (int x = 0, width = pass->block.width; x < width; x += LANES)
                 line_set(counts, phase, x,
                          line_get(counts, phase, x) + line_get(fallen, phase, x) + line_get(risen, phase, x));
@@ -221,9 +260,9 @@ static void count_circles(struct pass *pass)
             int reach = neighbourhood_reach(pass->prepared->rule, i - range);
             struct line right = line_from(ring[(y + i) % side], range + reach + 1);
             struct line left = line_from(ring[(y + i) % side], range - reach);
-            uint32_t keep = i ? UINT32_MAX : 0;
+            count keep = i ? -1 : 0;
 #pragma GCC unroll 4
-            for (int phase = 0; phase < COUNT_PHASES; phase++)
+            for (int phase = 0; phase < PHASES; phase++)
                 for (int x = 0; x < width; x += LANES)
                     line_set(more, phase, x,
                              (line_get(more, phase, x) & keep) + line_get(right, phase, x) - line_get(left, phase, x));
@@ -232,7 +271,7 @@ static void count_circles(struct pass *pass)
     }
 }
 
-static void step(const struct range_rule *prepared, const struct byte_block *block, void *scratch)
+static void step_by_counts(const struct range_rule *prepared, const struct byte_block *block, void *scratch)
 {
     const struct rule *rule = prepared->rule;
     bool is_cyclic = rule->family == RULE_CYCLIC;
@@ -246,5 +285,3 @@ static void step(const struct range_rule *prepared, const struct byte_block *blo
             count_squares(&pass);
     }
 }
-
-const struct range_kernel VARIANT_NAME(range_kernel) = {.step = step};

@@ -1,0 +1,9 @@
+/* For neighbourhoods of under 2^16 cells. */
+#include <stdint.h>
+
+typedef uint16_t count;
+typedef int16_t signed_count;
+
+#include "kernel/range_counts.h"
+
+const struct range_kernel VARIANT_NAME(narrow_range_kernel) = {.step = step_by_counts};
