@@ -40,12 +40,12 @@ $(BUILD)/lifegen.pc: scripts/package/lifegen.pc.in
 
 install: all $(BUILD)/lifegen.pc $(addprefix $(BUILD)/reference.,man bash zsh)
 	install -D -m 755 $(BUILD)/lifegen "$(DESTDIR)$(BINDIR)/lifegen"
-	@for pair in $(INSTALLED_DATA); do install -v -D -m 644 "$${pair%%:*}" "$(DESTDIR)$${pair#*:}" || exit; done
+	@for pair in $(INSTALLED_DATA); do install -D -m 644 "$${pair%%:*}" "$(DESTDIR)$${pair#*:}" || exit; done
 	ln -sf $(SONAME) "$(DESTDIR)$(LIBDIR)/liblifegen.so"
 
 uninstall:
 	rm -f "$(DESTDIR)$(BINDIR)/lifegen" "$(DESTDIR)$(LIBDIR)/liblifegen.so"
-	@for pair in $(INSTALLED_DATA); do rm -fv "$(DESTDIR)$${pair#*:}" || exit; done
+	@for pair in $(INSTALLED_DATA); do rm -f "$(DESTDIR)$${pair#*:}" || exit; done
 	@for folder in $(INCLUDEDIR)/lifegen $(DOCDIR)/docs/images $(DOCDIR)/docs $(DOCDIR); do \
 		[ ! -d "$(DESTDIR)$$folder" ] || rmdir --ignore-fail-on-non-empty "$(DESTDIR)$$folder"; done
 
