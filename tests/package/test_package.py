@@ -58,8 +58,8 @@ def test_the_example_builds_against_the_installed_library(prefix, tmp_path, is_s
     flags = run("pkg-config", "--cflags", "--libs", *["--static"] * is_static, "lifegen",
                 PKG_CONFIG_PATH=str(prefix / "lib/pkgconfig")).split()
     flags = [flag.replace("-llifegen", "-l:liblifegen.a") if is_static else flag for flag in flags]
-    run("cc", "-Wall", "-Wextra", "-Werror", ROOT / "examples/glider.c", "-o", tmp_path / "glider", *flags)
-    printed = run(tmp_path / "glider", cwd=tmp_path, LD_LIBRARY_PATH="" if is_static else str(prefix / "lib"))
+    run("cc", "-Wall", "-Wextra", "-Werror", ROOT / "examples/fly.c", "-o", tmp_path / "fly", *flags)
+    printed = run(tmp_path / "fly", cwd=tmp_path, LD_LIBRARY_PATH="" if is_static else str(prefix / "lib"))
     assert printed == "generation 12, at 3,3\n..O\nO.O\n.OO\n"
     assert "4 images" in run("gifsicle", "--info", tmp_path / "glider.gif")
 

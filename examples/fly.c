@@ -1,6 +1,6 @@
 /* Flies a glider for twelve generations, prints it, and saves a loop of it.
  *
- *     cc glider.c -o glider $(pkg-config --cflags --libs lifegen) && ./glider
+ *     cc fly.c -o fly $(pkg-config --cflags --libs lifegen) && ./fly
  */
 #include <inttypes.h>
 #include <stdio.h>
@@ -30,7 +30,7 @@ int main(void)
                      print_glider(life, &error) && lifegen_set(life, "cmap", "viridis", &error) &&
                      lifegen_set(life, "loop", NULL, &error) && lifegen_save(life, "glider.gif", &error);
     if (!succeeded)
-        fprintf(stderr, "glider: %s\n", error.message);
+        fprintf(stderr, "fly: %s\n", error.message);
     lifegen_free(life);
     return !succeeded;
 }
