@@ -47,11 +47,20 @@ static void save_delay(uint8_t *fraction, const struct recording *recording, int
     png_save_uint_16(fraction + 2, (unsigned)ticks_per_second);
 }
 
+/* FFmpeg's decoder misplaces a frame of less than a byte a pixel unless it starts at the left edge. */
+static struct rect choose_area(const struct frame *frame)
+{
+    struct rect area = area_to_redraw(frame);
+    if (png_depth_for(frame->canvas->color_count) < 8)
+        area.left = 0;
+    return area;
+}
+
 static bool apng_encode(struct sink *sink, const struct sink_task *task, struct lifegen_error *error)
 {
     /* Control and data chunks share one numbering, which the first frame's data stays out of. */
     int64_t frame = task->frame->index;
-    struct rect area = area_to_redraw(task->frame);
+    struct rect area = choose_area(task->frame);
     int64_t fields[] = {frame ? 2 * frame - 1 : 0, area.right - area.left, area.bottom - area.top, area.left, area.top};
     uint8_t control[CONTROL_BYTES] = {0}; /* the last two: the frame stays, and replaces what is under it */
     uint8_t *cursor = control;

@@ -1,4 +1,5 @@
 /* Animated GIF. giflib writes the file; gif_lzw.c hands it each frame as ready codes. */
+#include <errno.h>
 #include <gif_lib.h>
 #include <stdlib.h>
 #include <string.h>
@@ -47,7 +48,7 @@ static int on_write(GifFileType *file, const GifByteType *bytes, int count)
 
 static bool fail_giflib(int code, struct lifegen_error *error)
 {
-    if (code == E_GIF_ERR_NOT_ENOUGH_MEM || code == D_GIF_ERR_NOT_ENOUGH_MEM)
+    if (code == E_GIF_ERR_NOT_ENOUGH_MEM)
         return fail_memory(error);
     return fail_run(error, "giflib failed: %s", GifErrorString(code) ? GifErrorString(code) : "unknown cause");
 }
@@ -214,11 +215,11 @@ static bool copy_if_labelled(const char *comment, const char *label, char **copy
 
 static bool gif_read_provenance(FILE *stream, struct provenance *provenance, struct lifegen_error *error)
 {
-    int code = 0;
-    GifFileType *file = DGifOpen(stream, on_read, &code);
+    /* giflib reports no memory for the palette as a missing header. */
+    errno = 0;
+    GifFileType *file = DGifOpen(stream, on_read, NULL);
     if (!file)
-        return code == D_GIF_ERR_NOT_ENOUGH_MEM ? fail_memory(error)
-                                                : fail_input(error, "the GIF's header cannot be read");
+        return errno == ENOMEM ? fail_memory(error) : fail_input(error, "the GIF ends inside its header");
     struct buffer comment = {0};
     bool copied = true;
     while (copied && read_extension(file, &comment)) {

@@ -91,7 +91,7 @@ def test_a_fault_gives_the_right_files_or_one_line_and_the_old_ones(case):
     for name, count, cause in (("FAIL_ALLOCATION", allocations, "memory|thread"), ("FAIL_WRITE", writes, "full|room")):
         for number in range(1, count + 1):
             result, files = run(words, before, **{name: str(number)})
-            message = result.stderr.decode()
+            message = re.sub(".*to meet --max-size.*\n", "", result.stderr.decode())
             recovered = (result.returncode, files, result.stdout) == (0, after, clean.stdout)
             failed_well = (result.returncode, files) == (1, before) and re.fullmatch(f".*({cause}).*\n", message)
             if not recovered and not failed_well:

@@ -55,6 +55,8 @@ def test_every_frame_equals_the_simulation(width, height, cell):
     "--size 40 --grid --rule starwars",
     "glider --view follow --resolution 333x211",
     "block --bare",
+    "--size 80 --gosper --cell 3 --bare",
+    "--size 80 --gosper --cell 3 --bare --color-by change",
 ])
 def test_formats_agree_on_titles_shades_moving_views_and_still_frames(arguments):
     assert len(save_all(*arguments.split(), "-n", 4)) == 5

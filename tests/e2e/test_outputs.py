@@ -13,7 +13,7 @@ import pytest
 from command import LIFEGEN, attempt, lifegen, refused
 
 SHORT = ["--size", "20", "--bare", "-n", "5"]
-ENDLESS = ["--size", "200", "--cell", "2", "--bare", "-n", "1e8"]
+ENDLESS = ["--size", "200", "--cell", "2", "--bare", "-n", "9e7"]
 
 
 def names():
@@ -37,7 +37,7 @@ def running(*arguments, **options):
 
 
 def wait_for(condition):
-    deadline = time.monotonic() + 60
+    deadline = time.monotonic() + 20
     while not condition():
         assert time.monotonic() < deadline
         time.sleep(0.005)
