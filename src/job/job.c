@@ -109,5 +109,6 @@ void job_close(struct job *job)
     camera_free(&job->plan.camera);
     job->plan.camera = (struct camera){0};
     universe_free(job->universe);
-    job->universe = NULL;
+    universe_free(job->ending);
+    job->universe = job->ending = NULL;
 }

@@ -44,6 +44,7 @@ struct job {
     /* At the first frame once planned, and at the last once recorded. A caller that already has the start's universe,
      * at or before --start, may hand it over before planning. */
     struct universe *universe;
+    struct universe *ending; /* under --until, the copy that fate_find_ending reached; a caller may take it */
     struct plan plan;
     struct look look;
     char seed_text[16], loop_title[48];

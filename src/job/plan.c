@@ -130,6 +130,12 @@ static void begin_stage(struct job *job, const char *name, int64_t generations)
 
 bool plan_step_to(struct job *job, int64_t generation, const char *stage, struct lifegen_error *error)
 {
+    /* The search for the fate may have come part of the way already. */
+    if (job->ending && job->ending->generation > job->universe->generation && job->ending->generation <= generation) {
+        universe_free(job->universe);
+        job->universe = job->ending;
+        job->ending = NULL;
+    }
     begin_stage(job, stage, generation - job->universe->generation);
     return job->stage.generations == 0 || universe_step(job->universe, job->stage.generations, error);
 }
@@ -139,7 +145,7 @@ static bool plan_settling(struct job *job, struct lifegen_error *error)
     struct plan *plan = &job->plan;
     int64_t cap = plan->timeline.generations;
     begin_stage(job, "settling", cap);
-    plan->has_fate = fate_find(job->universe, cap, &plan->fate, error);
+    plan->has_fate = fate_find_ending(job->universe, cap, &plan->fate, &job->ending, error);
     if (plan->has_fate && plan->fate.kind != FATE_UNSETTLED)
         plan->timeline =
             even_timeline(job, min_int64(cap, plan->fate.settled_at - plan->first_generation + plan->fate.period));

@@ -42,6 +42,7 @@ static bool aim_at_one_frame(struct take *take, struct camera *camera, struct li
     if (plan_fits_view(job) && !rect_is_empty(job->plan.camera.home))
         request = (struct camera_request){.mode = VIEW_FIXED, .fixed = job->plan.camera.home, .pad = -1};
     take->scene.timeline = &timeline_of_one_frame;
+    take->scene.start = job->universe;
     take->scene.camera = camera;
     camera_free(camera);
     *camera = (struct camera){0};
