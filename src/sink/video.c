@@ -11,16 +11,16 @@ enum {
     MAX_SIDE_PX = 16384,            /* x264's limit */
     MAX_AREA_PX = 8192 * 8192,      /* the encoders take some 30 bytes a pixel */
     PLAYABLE_AREA_PX = 4096 * 2304, /* H.264's level 5.2, where hardware decoders end */
-    MAX_FPS = 1000,                 /* Matroska counts milliseconds */
 };
 
 struct codec {
     const char *encoder;
     void (*settings)(struct buffer *options, const struct recording *recording);
+    const char *frame_options;
 };
 
-static const struct codec h264 = {"libx264", video_settings_h264};
-static const struct codec vp9 = {"libvpx-vp9", video_settings_vp9};
+static const struct codec h264 = {"libx264", video_settings_h264, ""};
+static const struct codec vp9 = {"libvpx-vp9", video_settings_vp9, VIDEO_VP9_FRAME_OPTIONS};
 
 /* QuickTime's own comment tag ends at 64 kB; a named one does not. */
 static const struct container mp4 = {"mp4", "movflags=+faststart"};
@@ -60,8 +60,6 @@ static bool video_check(const struct recording *recording, const struct codec *c
                           "a video is at most %d pixels a side and 8192x8192 in all, and this is %dx%d; lower --cell "
                           "or set --resolution",
                           MAX_SIDE_PX, canvas->width_px, canvas->height_px);
-    if (recording->fps_numerator > MAX_FPS * recording->fps_denominator)
-        return fail_input(error, "a video has at most %d frames a second; lower --fps", MAX_FPS);
     struct ffmpeg av;
     return find_encoder(&av, codec, error) != NULL;
 }
@@ -101,7 +99,7 @@ static bool start_encoder(struct video *video, const struct codec *codec, struct
     return ffmpeg_check(av, status, "start the video encoder", error);
 }
 
-static bool make_picture(struct video *video, struct lifegen_error *error)
+static bool make_picture(struct video *video, const struct codec *codec, struct lifegen_error *error)
 {
     video->picture->format = video->encoder->pix_fmt;
     video->picture->width = video->encoder->width;
@@ -109,7 +107,10 @@ static bool make_picture(struct video *video, struct lifegen_error *error)
     video->picture->colorspace = video->encoder->colorspace;
     video->picture->color_range = video->encoder->color_range;
     video->picture->pts = 0;
-    return ffmpeg_check(&video->av, video->av.av_frame_get_buffer(video->picture, 0), "make a video frame", error);
+    int status = video->av.av_dict_parse_string(&video->picture->metadata, codec->frame_options, "=", ";", 0);
+    if (status >= 0)
+        status = video->av.av_frame_get_buffer(video->picture, 0);
+    return ffmpeg_check(&video->av, status, "make a video frame", error);
 }
 
 static bool video_open(struct sink *sink, const struct codec *codec, const struct container *container,
@@ -129,7 +130,7 @@ static bool video_open(struct sink *sink, const struct codec *codec, const struc
         host_notice(sink->recording->host, "many players cannot show a video of %dx%d; --resolution 4k is safe",
                     canvas->width_px, canvas->height_px);
     yuv_palette_init(&video->palette, canvas, YUV_BT709);
-    return start_encoder(video, codec, error) && make_picture(video, error) &&
+    return start_encoder(video, codec, error) && make_picture(video, codec, error) &&
            video_file_start(&video->file, video->encoder, &sink->destination->provenance, error);
 }
 
