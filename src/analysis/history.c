@@ -10,8 +10,9 @@ enum {
     AGE_LEVELS = 25,
     TRAIL_LEVELS = 26,
     HEAT_LEVELS = 34,
-    LANES = 16,            /* wider vectors gain nothing: the work is a few operations a byte */
-    STRIP_BYTES = 1 << 18, /* of states, read at a time so that they stay in the cache */
+    MAX_CHANGES = UINT16_MAX - 1, /* the count above stands for a live cell */
+    LANES = 16,                   /* wider vectors gain nothing: the work is a few operations a byte */
+    STRIP_BYTES = 1 << 18,        /* of states, read at a time so that they stay in the cache */
 };
 
 typedef uint8_t byte_vector __attribute__((vector_size(LANES), may_alias));
@@ -54,8 +55,9 @@ static void grade_ages(uint8_t *level_of)
 static void grade_heat(uint8_t *level_of, int64_t hottest)
 {
     int top = HEAT_LEVELS - 2;
-    int64_t last = max_int64(1, min_int64(hottest, UINT16_MAX));
-    memset(level_of, top, UINT16_MAX + 1);
+    int64_t last = max_int64(1, min_int64(hottest, MAX_CHANGES));
+    memset(level_of, top, MAX_CHANGES + 1);
+    level_of[UINT16_MAX] = HEAT_LEVELS - 1;
     for (int64_t count = 0; count < last; count++)
         level_of[count] = (uint8_t)ceil(top * sqrt((double)count / (double)last));
 }
@@ -120,7 +122,7 @@ static void count_changes(const uint8_t *restrict states, const uint8_t *restric
                           size_t vector_count)
 {
     for (size_t i = 0; i < vector_count * LANES; i++)
-        counts[i] += (states[i] != before[i]) & (counts[i] != UINT16_MAX);
+        counts[i] += (states[i] != before[i]) & (counts[i] != MAX_CHANGES);
 }
 
 static bool watch(const struct history *history, struct planes *planes, struct universe *universe, bool is_first,
@@ -215,9 +217,11 @@ static void read_row(const struct history *history, size_t offset, uint8_t *rest
     const uint8_t *marks = history->planes.marks + offset;
     if (history->kind == HISTORY_HEAT) {
         const uint16_t *counts = history->planes.counts + offset;
+#pragma GCC unroll 8
         for (size_t x = 0; x < count; x++)
-            levels[x] = max_int(history->level_of[counts[x]], (marks[x] != 0) * (HEAT_LEVELS - 1));
+            levels[x] = history->level_of[counts[x] | (uint16_t) - (marks[x] != 0)];
     } else if (history->kind == HISTORY_AGE) {
+#pragma GCC unroll 8
         for (size_t x = 0; x < count; x++)
             levels[x] = history->level_of[marks[x]];
     } else {

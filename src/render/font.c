@@ -23,6 +23,7 @@ enum {
     UNITS_PER_PX = 64, /* FreeType's */
     PHASE_UNITS = 16,  /* a glyph is drawn at quarters of a pixel, which keeps the spacing even */
     MAX_GLYPH_EMS = 8,
+    GROUP_PX = 16, /* glyphs are padded to whole groups, which are stamped as vectors */
 };
 
 struct glyph {
@@ -184,8 +185,8 @@ static bool render_glyph(struct font *font, struct glyph *glyph, struct lifegen_
     const FT_Bitmap *bitmap = &slot->bitmap;
     glyph->left_px = slot->bitmap_left;
     glyph->top_px = slot->bitmap_top;
-    glyph->shape = (struct stencil){allocate((size_t)bitmap->rows * bitmap->width, 1, error), (int)bitmap->width,
-                                    (int)bitmap->rows};
+    int width = (int)ceiling_divide(bitmap->width, GROUP_PX) * GROUP_PX;
+    glyph->shape = (struct stencil){allocate((size_t)bitmap->rows * width, 1, error), width, (int)bitmap->rows};
     if (!glyph->shape.pixels)
         return false;
     for (int y = 0; bitmap->width && y < glyph->shape.height_px; y++)
@@ -209,14 +210,26 @@ static const struct glyph *find_glyph(struct font *font, FT_UInt index, int phas
     return glyph;
 }
 
+static inline void add_shades(uint8_t *restrict to, const uint8_t *restrict from, int count)
+{
+    for (int x = 0; x < count; x++) {
+        uint8_t room = UINT8_MAX - to[x];
+        to[x] += from[x] < room ? from[x] : room;
+    }
+}
+
 static void stamp(struct stencil target, struct stencil shape, int left, int top)
 {
     int end = min_int(shape.width_px, target.width_px - left);
+    if (end <= 0 || left + end <= 0)
+        return;
     for (int y = max_int(0, -top); y < min_int(shape.height_px, target.height_px - top); y++) {
         const uint8_t *from = shape.pixels + (size_t)y * shape.width_px;
         uint8_t *to = target.pixels + (size_t)(top + y) * target.width_px;
-        for (int x = max_int(0, -left); x < end; x++)
-            to[left + x] = min_int(UINT8_MAX, to[left + x] + from[x]);
+        int x = max_int(0, -left);
+        for (; x + GROUP_PX <= end; x += GROUP_PX)
+            add_shades(to + left + x, from + x, GROUP_PX);
+        add_shades(to + left + x, from + x, end - x);
     }
 }
 

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/memory.h"
 #include "render/projection.h"
 
 enum { MAX_TONED_CELLS = 1 << 2 * MOSAIC_MAX_TONED_LEVEL, LANE_BITS = 16 };
@@ -27,8 +28,8 @@ static struct exposure exposure_for(const struct mosaic *mosaic, int level)
 {
     double side = ldexp(1, level);
     double full_density = fmin(1, fmax(fmax(3 / side, 0.02), 1.5 * mosaic->usual_density));
-    double sparseness = 1 - mosaic->usual_density;
-    return (struct exposure){.least = (float)(255 * fmax(0.3, 0.25 + 0.2 * sparseness - 0.03 * (level - 1))),
+    double sparseness = fmax(0, 1 - 4 * mosaic->usual_density);
+    return (struct exposure){.least = (float)(255 * fmax(0.3, 0.3 + 0.35 * sparseness - 0.07 * (level - 1))),
                              .full = (float)(full_density * side * side),
                              .knee = level > 8   ? 8
                                      : level > 6 ? 2
@@ -100,17 +101,24 @@ static bool read_cells(struct mosaic *mosaic, struct source source, struct lifeg
     return true;
 }
 
-/* Adds a row of cells to their blocks' sums. Empty space, which adds nothing, is skipped a word at a time. */
-static inline void add_cells(const uint8_t *tones, size_t count, int level, const uint64_t *terms, uint64_t *sums)
+/* Adds a row of cells to their blocks' sums.  */
+static inline void add_cells(const uint8_t *restrict tones, size_t count, int level, const uint64_t *restrict terms,
+                             uint64_t *restrict sums)
 {
-    for (size_t start = 0; start < count; start += sizeof(uint64_t)) {
-        uint64_t word;
-        memcpy(&word, tones + start, sizeof word);
-        if (!word)
-            continue;
-#pragma GCC unroll 4
-        for (size_t x = start; x < start + sizeof word; x += 2)
-            sums[x >> level] += terms[tones[x]] + terms[tones[x + 1]];
+    for (size_t start = 0; start < count; start += 8) {
+        const uint8_t *cell = tones + start;
+        uint64_t pairs[] = {terms[cell[0]] + terms[cell[1]], terms[cell[2]] + terms[cell[3]],
+                            terms[cell[4]] + terms[cell[5]], terms[cell[6]] + terms[cell[7]]};
+        uint64_t *sum = sums + (start >> level);
+        if (level == 1) {
+            for (size_t i = 0; i < COUNT_OF(pairs); i++)
+                sum[i] += pairs[i];
+        } else if (level == 2) {
+            sum[0] += pairs[0] + pairs[1];
+            sum[1] += pairs[2] + pairs[3];
+        } else {
+            sum[0] += pairs[0] + pairs[1] + pairs[2] + pairs[3];
+        }
     }
 }
 
@@ -127,7 +135,7 @@ static void color_blocks(const struct mosaic *mosaic, int64_t y, const uint64_t 
         for (size_t x = 0; x < columns; x++) {
             int population = (int)(sums[x] >> MOSAIC_MAX_PLANES * LANE_BITS);
             int above_ground = (uint16_t)(sums[x] >> plane * LANE_BITS) - ground * population;
-            row[x] = population ? (int)((float)ground + 0.5F + (float)above_ground * per_cell[population]) : ground;
+            row[x] = (int)((float)ground + 0.5F + (float)above_ground * per_cell[population]);
         }
     }
 }

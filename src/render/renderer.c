@@ -92,7 +92,7 @@ static bool prepare(struct renderer *renderer, const struct look *look, const st
         !scheme_choose(&renderer->scheme, look, scene->start->rule, error) ||
         !prepare_canvas(renderer, look, scene->start, error))
         return false;
-    renderer->title = title_open(look, scene, layout, error);
+    renderer->title = title_open(look, scene, layout, &renderer->palette, error);
     if (!renderer->title || (!layout->cell_px && !prepare_shading(renderer, scene->start, error)))
         return false;
     if (look->graph) {

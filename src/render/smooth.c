@@ -66,31 +66,45 @@ static bool prepare_brush(struct brush *brush, struct buffer *room, const struct
 }
 
 /* One multiplication is the whole weighted sum: it lands in the top lane, and no lane below can carry. */
-static inline uint8_t mix_across(const struct brush *brush, int x)
+static inline uint8_t weighted_sum(const uint16_t *shades, uint64_t weights)
 {
-    const uint16_t *mixed = brush->mixed + brush->firsts[x];
-    uint64_t lanes = mixed[0] | (uint64_t)mixed[1] << 16 | (uint64_t)mixed[2] << 32 | (uint64_t)mixed[3] << 48;
-    return (lanes * brush->weights[x] + (UINT64_C(1) << 55)) >> 56;
+    uint64_t lanes = shades[0] | (uint64_t)shades[1] << 16 | (uint64_t)shades[2] << 32 | (uint64_t)shades[3] << 48;
+    return (lanes * weights + (UINT64_C(1) << 55)) >> 56;
 }
 
-static void paint_row(const struct mosaic *mosaic, struct brush brush, int64_t y, const uint16_t *weights,
+/* Writes shades, or with a ramp their palette indexes. */
+static void mix_across(const struct brush *brush, const struct ramp *ramp, uint8_t *pixels)
+{
+    const uint16_t *mixed = brush->mixed;
+    const uint32_t *firsts = brush->firsts;
+    const uint64_t *weights = brush->weights;
+    size_t width = brush->width_px;
+    if (ramp) {
+#pragma GCC unroll 4
+        for (size_t x = 0; x < width; x++)
+            pixels[x] = ramp->index[weighted_sum(mixed + firsts[x], weights[x])];
+    } else {
+#pragma GCC unroll 4
+        for (size_t x = 0; x < width; x++)
+            pixels[x] = weighted_sum(mixed + firsts[x], weights[x]);
+    }
+}
+
+static void paint_row(const struct mosaic *mosaic, const struct brush *brush, int64_t y, const uint16_t *weights,
                       struct palette *palette, uint8_t *pixels)
 {
     for (int plane = 0; plane < mosaic->plane_count; plane++) {
         const uint8_t *rows[TAP_COUNT];
         for (int tap = 0; tap < TAP_COUNT; tap++)
             rows[tap] = mosaic_row(mosaic, min_int64(y + tap, mosaic->blocks.bottom - 1), plane);
-        mosaic->ops->mix_rows(rows, weights, brush.mixed, rect_width(mosaic->blocks));
-        if (mosaic->plane_count == 1) {
-            for (int x = 0; x < brush.width_px; x++)
-                pixels[x] = brush.ramp->index[mix_across(&brush, x)];
-            return;
-        }
-        uint8_t *values = brush.planes[plane];
-        for (int x = 0; x < brush.width_px; x++)
-            values[x] = mix_across(&brush, x);
+        mosaic->ops->mix_rows(rows, weights, brush->mixed, rect_width(mosaic->blocks));
+        if (mosaic->plane_count == 1)
+            mix_across(brush, brush->ramp, pixels);
+        else
+            mix_across(brush, NULL, brush->planes[plane]);
     }
-    palette_match(palette, brush.planes, pixels, brush.width_px);
+    if (mosaic->plane_count > 1)
+        palette_match(palette, brush->planes, pixels, brush->width_px);
 }
 
 static bool read_strip(struct smooth *smooth, struct source source, const struct projection *projection,
@@ -133,7 +147,7 @@ bool smooth_paint(struct smooth *smooth, struct source source, const struct proj
         if (!row || footprint.first != above.first ||
             memcmp(footprint.weights, above.weights, sizeof above.weights) != 0) {
             row = easel_take_row(easel);
-            paint_row(&smooth->fine, brush, first, footprint.weights, easel->palette, row + area.left);
+            paint_row(&smooth->fine, &brush, first, footprint.weights, easel->palette, row + area.left);
         }
         easel_show_row(easel, row, (struct rect){area.left, y, area.right, y + 1});
         above = footprint;

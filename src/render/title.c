@@ -7,7 +7,7 @@
 #include "base/text.h"
 #include "render/font.h"
 
-enum { MIN_FONT_PX = 9 };
+enum { MIN_FONT_PX = 9, PIECE_PX = 16 };
 
 struct title {
     const char *template;
@@ -17,7 +17,9 @@ struct title {
     struct font *font;
     int digit_px;
     struct rect box;
-    struct stencil stencil;
+    int room_px;
+    struct stencil stencil;           /* a whole number of pieces wide */
+    uint8_t *shades_before, *indexes; /* laid out like the stencil, and in its allocation */
 };
 
 static bool is_continuation(char byte)
@@ -93,9 +95,9 @@ static bool shrink_to_fit(struct title *title, const struct scene *scene, int si
         int width = 0;
         if (!font_measure(title->font, text, &width, error))
             return false;
-        if (width <= title->stencil.width_px || size_px <= MIN_FONT_PX)
+        if (width <= title->room_px || size_px <= MIN_FONT_PX)
             break;
-        size_px = max_int(MIN_FONT_PX, (int)((int64_t)size_px * title->stencil.width_px / width));
+        size_px = max_int(MIN_FONT_PX, (int)((int64_t)size_px * title->room_px / width));
         if (!font_resize(title->font, size_px, error))
             return false;
     }
@@ -106,18 +108,25 @@ static bool shrink_to_fit(struct title *title, const struct scene *scene, int si
 }
 
 static bool prepare_drawing(struct title *title, const struct look *look, const struct scene *scene, int size_px,
-                            struct lifegen_error *error)
+                            const struct palette *palette, struct lifegen_error *error)
 {
     if (title->shows_population && !universe_population(scene->start, &title->first_population, error))
         return false;
-    title->stencil = (struct stencil){NULL, (int)rect_width(title->box), (int)rect_height(title->box)};
-    title->stencil.pixels = allocate(title->stencil.height_px, title->stencil.width_px, error);
-    title->font = title->stencil.pixels ? font_open(look->font_file, size_px, error) : NULL;
+    title->room_px = (int)rect_width(title->box);
+    title->stencil =
+        (struct stencil){NULL, (int)ceiling_divide(title->room_px, PIECE_PX) * PIECE_PX, (int)rect_height(title->box)};
+    size_t size = (size_t)title->stencil.width_px * title->stencil.height_px;
+    title->stencil.pixels = allocate(3, size, error);
+    if (!title->stencil.pixels)
+        return false;
+    title->shades_before = title->stencil.pixels + size;
+    title->indexes = memset(title->shades_before + size, palette->text.index[0], size);
+    title->font = font_open(look->font_file, size_px, error);
     return title->font && check_glyphs(title, scene->start->host, error) && shrink_to_fit(title, scene, size_px, error);
 }
 
 struct title *title_open(const struct look *look, const struct scene *scene, const struct layout *layout,
-                         struct lifegen_error *error)
+                         const struct palette *palette, struct lifegen_error *error)
 {
     struct title *title = allocate(1, sizeof *title, error);
     if (!title)
@@ -128,7 +137,7 @@ struct title *title_open(const struct look *look, const struct scene *scene, con
     title->name = scene->name ? scene->name : "";
     title->shows_population = strstr(title->template, "{pop}") != NULL;
     title->box = layout->title;
-    if (rect_is_empty(title->box) || prepare_drawing(title, look, scene, layout->font_px, error))
+    if (rect_is_empty(title->box) || prepare_drawing(title, look, scene, layout->font_px, palette, error))
         return title;
     title_free(title);
     return NULL;
@@ -150,9 +159,9 @@ static bool shorten_to_fit(struct title *title, const char *whole, char *text, i
     size_t kept = length;
     append(text, 0, whole, length);
     while (font_measure(title->font, text, width, error)) {
-        if (*width <= title->stencil.width_px || kept == 0)
+        if (*width <= title->room_px || kept == 0)
             return true;
-        kept = kept * title->stencil.width_px / *width;
+        kept = kept * title->room_px / *width;
         size_t head = kept / 2;
         size_t tail = length - kept / 2;
         while (is_continuation(whole[head]))
@@ -177,20 +186,34 @@ static int steadying_shift_px(const struct title *title, cell_count population)
     return max_int(-1, min_int(1, gained)) * (is_near_start ? -title->digit_px : title->digit_px);
 }
 
-/* Also wipes the stencil for the next frame. */
-static void transfer(struct title *title, int left, int right, struct easel *easel)
+/* From frame to frame only a digit or two differ, so only those pieces of a row are turned into palette indexes. */
+static void update_row(const uint8_t *shades, uint8_t *shades_before, uint8_t *indexes, int width,
+                       const struct ramp *ramp)
 {
-    const uint8_t *index_of = easel->palette->text.index;
-    for (int y = 0; y < title->stencil.height_px; y++) {
-        uint8_t *shades = title->stencil.pixels + (size_t)y * title->stencil.width_px + left;
-        if (!shades[0] && memcmp(shades, shades + 1, right - left - 1) == 0)
+    for (int start = 0; start < width; start += PIECE_PX) {
+        if (memcmp(shades + start, shades_before + start, PIECE_PX) == 0)
             continue;
-        struct rect place = rect_moved((struct rect){left, y, right, y + 1}, title->box.left, title->box.top);
+        memcpy(shades_before + start, shades + start, PIECE_PX);
+        for (int x = start; x < start + PIECE_PX; x++)
+            indexes[x] = ramp->index[shades[x]];
+    }
+}
+
+/* Also wipes the stencil for the next frame. */
+static void transfer(struct title *title, struct easel *easel)
+{
+    int width = title->stencil.width_px;
+    for (int y = 0; y < title->stencil.height_px; y++) {
+        size_t offset = (size_t)y * width;
+        uint8_t *shades = title->stencil.pixels + offset;
+        if (!shades[0] && memcmp(shades, shades + 1, width - 1) == 0)
+            continue;
+        update_row(shades, title->shades_before + offset, title->indexes + offset, width, &easel->palette->text);
+        memset(shades, 0, width);
+        struct rect box = title->box;
         uint8_t *row = easel_take_row(easel);
-        for (int x = 0; x < right - left; x++)
-            row[place.left + x] = index_of[shades[x]];
-        easel_show_row(easel, row, place);
-        memset(shades, 0, right - left);
+        memcpy(row + box.left, title->indexes + offset, rect_width(box));
+        easel_show_row(easel, row, (struct rect){box.left, box.top + y, box.right, box.top + y + 1});
     }
 }
 
@@ -207,11 +230,10 @@ bool title_paint(struct title *title, struct universe *universe, struct easel *e
     int width = 0;
     if (!shorten_to_fit(title, easel->frame->title, text, &width, error))
         return false;
-    int room = title->stencil.width_px;
+    int room = title->room_px;
     int left = max_int(0, min_int(room - width, (room - width + steadying_shift_px(title, population)) / 2));
     if (!font_draw(title->font, text, title->stencil, left, title->stencil.height_px * 53 / 100, error))
         return false;
-    int overhang = title->stencil.height_px / 2;
-    transfer(title, max_int(0, left - overhang), min_int(room, left + width + overhang), easel);
+    transfer(title, easel);
     return true;
 }

@@ -9,7 +9,7 @@ struct title;
 
 /* Picks a size at which every title of the run fits. With no room in the layout, it only makes the text. */
 struct title *title_open(const struct look *look, const struct scene *scene, const struct layout *layout,
-                         struct lifegen_error *error);
+                         const struct palette *palette, struct lifegen_error *error);
 void title_free(struct title *title);
 
 /* Sets the frame's title, and paints it in at most as many rows as the layout gives it. */
