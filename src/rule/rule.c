@@ -31,6 +31,8 @@ static const struct spelling *spelling_of(struct span text)
 
 static const char *text_of_name(struct span name)
 {
+    if (is_name(name, "conwayslife") || is_name(name, "conway"))
+        name = span_of("life");
     for (const struct rule_name *known = rule_names; known->name; known++)
         if (is_name(name, known->name))
             return known->text;
