@@ -79,10 +79,11 @@ static int compare_tails(const void *a, const void *b)
 
 static void sort_within_outputs(struct diagram *diagram, struct list list)
 {
-    const uint32_t *outputs = diagram->tails.words + TAIL_OUTPUT;
+    const uint32_t *words = diagram->tails.words;
     for (size_t first = 0, end; first < list.count; first = end) {
+        uint32_t output = words[list.tails[first] + TAIL_OUTPUT];
         bool is_sorted = true;
-        for (end = first + 1; end < list.count && outputs[list.tails[end]] == outputs[list.tails[first]]; end++)
+        for (end = first + 1; end < list.count && words[list.tails[end] + TAIL_OUTPUT] == output; end++)
             is_sorted &= list.tails[end - 1] < list.tails[end];
         if (!is_sorted) {
             qsort(list.tails + first, end - first, sizeof *list.tails, compare_tails);

@@ -118,6 +118,13 @@ TEST(a_repeated_variable_has_one_state)
     rule_free(rule);
 }
 
+TEST(a_table_without_transitions_changes_nothing)
+{
+    struct rule *rule = parsed(TABLE(3, vonNeumann, permute) "var a={0,1}\n");
+    assert_int_equal(next_state(rule, "01212"), 2);
+    rule_free(rule);
+}
+
 TEST(colours_change_a_default_scheme)
 {
     struct rule *rule = parsed(TABLE(4, Moore, none) "@COLORS\n0 0 200 200 0 0 blue to red\n3 1 2 3 # last\n9 9 9 9\n");
@@ -164,6 +171,7 @@ int main(void)
         cmocka_unit_test(built_in_rules_equal_gollys_files),
         cmocka_unit_test(permute_counts_neighbours),
         cmocka_unit_test(a_repeated_variable_has_one_state),
+        cmocka_unit_test(a_table_without_transitions_changes_nothing),
         cmocka_unit_test(colours_change_a_default_scheme),
         cmocka_unit_test(a_bad_file_is_refused_with_its_line),
     };
