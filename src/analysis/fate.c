@@ -12,6 +12,7 @@ enum {
     AGREEMENT = 16,          /* generations for which populations must fit a period before it is tried */
     LEAP_GENERATIONS = 256,
     MAX_LONG_TRIES = 3,
+    GUN_SPANS = 20, /* in which even slow ships get clear of their gun */
     OUTGROWN_CELLS = 1 << 20,
     WATCHED_CELLS_PER_GENERATION = 10000,
     LEAST_BUDGET_GENERATIONS = 100000,
@@ -35,6 +36,7 @@ struct search {
     int64_t next_recent, next_old;
     struct trace trace;
     int attempts;
+    int64_t gun_span; /* the least over which some part has only gained cells, or 0 */
 
     struct fate *fate; /* has a period once a cycle is found */
     struct escape *escape;
@@ -99,23 +101,30 @@ static int64_t span_to_try(struct search *search, int64_t period, int64_t held)
     return span * 4 / greatest_common_divisor(span, 4);
 }
 
-static bool try_escape(struct search *search, int64_t least_agreement, struct lifegen_error *error)
+static bool try_span(struct search *search, int64_t span, struct lifegen_error *error)
 {
-    if (search->bounded || search->fate->period || search->now.population > CELL_SET_MAX_CELLS)
-        return true;
-    int64_t held = 0, period = trace_suggest_period(&search->trace, least_agreement, &held);
-    if (!period)
-        return true;
     struct escape *escape = search->escape;
-    if (!escape_prove(escape, search->now.universe, span_to_try(search, period, held), error))
+    if (search->now.population > CELL_SET_MAX_CELLS || search->now.universe->generation > COORDINATE_LIMIT - 2 * span)
+        return true;
+    if (!escape_prove(escape, search->now.universe, span, error))
         return false;
     if (!escape->proved) {
+        if (escape->has_gun && (!search->gun_span || span < search->gun_span))
+            search->gun_span = span;
         escape_free(escape);
         return true;
     }
     search->fate->kind = escape->has_gun ? FATE_GUN : FATE_SETTLES;
     search->in_cycle = escape->generation;
     return escape_period(escape, search->start, &search->fate->period, error);
+}
+
+static bool try_escape(struct search *search, int64_t least_agreement, struct lifegen_error *error)
+{
+    if (search->bounded || search->fate->period)
+        return true;
+    int64_t held = 0, period = trace_suggest_period(&search->trace, least_agreement, &held);
+    return !period || try_span(search, span_to_try(search, period, held), error);
 }
 
 static bool advance(struct search *search, int64_t generations, struct lifegen_error *error)
@@ -241,6 +250,24 @@ static bool leap(struct search *search, struct lifegen_error *error)
     return ok;
 }
 
+/* A young gun cannot be proved until its stream is clear of it, so it may run on past the budget or the cap. */
+static bool wait_for_gun(struct search *search, int64_t last_generation, struct lifegen_error *error)
+{
+    const struct universe *now = search->now.universe;
+    int64_t span = search->gun_span;
+    if (now->generation - search->start->generation >= GUN_SPANS * span)
+        return true;
+    for (int64_t waited = 1; waited <= GUN_SPANS * span && now->generation < last_generation; waited++) {
+        if (search->fate->period || has_outgrown(search))
+            return true;
+        if (!advance(search, 1, error) || !host_poll(now->host, now->generation, error))
+            return false;
+        if (waited % (2 * span) == 0 && !search->fate->period && !try_span(search, span, error))
+            return false;
+    }
+    return true;
+}
+
 /* A cycle that closed just before the cap has met no snapshot yet. So run on from the one at the cap, for as long as
  * the populations leave some period possible. */
 static bool look_past_cap(struct search *search, struct lifegen_error *error)
@@ -254,8 +281,10 @@ static bool look_past_cap(struct search *search, struct lifegen_error *error)
         while (period <= longest && (period <= past || trace_agreement(&search->trace, period, false, known) < known))
             period++;
         if (period > longest)
-            return true;
+            return wait_for_gun(search, COORDINATE_LIMIT, error);
         if (!advance(search, 1, error) || !compare(search, &search->recent, &search->now, error))
+            return false;
+        if (past % RECENT_GENERATIONS == 0 && !host_poll(search->start->host, search->last_generation, error))
             return false;
         if (past == AGREEMENT && !try_escape(search, AGREEMENT / 2, error))
             return false;
@@ -336,7 +365,8 @@ static bool run_search(struct search *search, struct fate *result, struct lifege
         return false;
     search->first_population = search->now.population;
     for (;;) {
-        if (!watch(search, search->last_generation, error) || !leap(search, error))
+        if (!watch(search, search->last_generation, error) || !wait_for_gun(search, search->last_generation, error) ||
+            !leap(search, error))
             return false;
         if (!search->fate->period)
             break;

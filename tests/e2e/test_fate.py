@@ -56,7 +56,7 @@ def test_soups_on_boards_agree_with_a_brute_force_search(seed):
                                                   birth=list(map(int, birth)), survival=list(map(int, survival)))
     answer = info("--size", f"{width}x{height}", "--seed", seed, "--rule", f"B{birth}/S{survival}", "-n", cap,
                   "--edge", "torus" if wrap else "dead")
-    assert (answer["settled_at"], answer["period"]) == (settled_at, period)
+    assert (answer["settled_at"], answer["period"]) == (settled_at, period if population else None)
     assert settled_at is None or answer["final_population"] == population
 
 

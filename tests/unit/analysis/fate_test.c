@@ -74,6 +74,7 @@ TEST(a_cycle_must_close_within_the_cap)
     assert_fate(fate_of(specimen_of("life", "r-pentomino"), 1105), FATE_SETTLES, 2, 1103, 116);
     struct fate fate = fate_of(specimen_of("life", "r-pentomino"), 1104);
     assert_true(fate.kind == FATE_UNSETTLED && fate.followed_to == 1104 && fate.final_population == 116);
+    assert_fate(fate_of(specimen_of("life", "gosper"), 80), FATE_GUN, 30, 0, 36);
     assert_int_equal(fate_of(specimen_of("life", "diehard"), 129).kind, FATE_UNSETTLED);
     assert_int_equal(fate_of(specimen_of("life", "block"), 0).kind, FATE_UNSETTLED);
 }
