@@ -1,11 +1,14 @@
 /* One view for the whole run: the union of the body at a few dozen frames. */
+#include <math.h>
+
 #include "analysis/body.h"
 #include "analysis/path.h"
 
 enum {
     LOOKS = 48,
-    CHEAP_CELLS = 2000,      /* a pattern this small is taken apart at every look */
-    LOOKS_PER_COSTLY = 12,   /* a larger one, only this often */
+    CHEAP_CELLS = 2000,    /* a pattern this small is taken apart at every look */
+    LOOKS_PER_COSTLY = 12, /* a larger one, only this often */
+    SPECK_DIVISOR = 100,
     SLOW_GROWTH_DIVISOR = 24 /* growth by this part of the side is lost in the room round the view */
 };
 
@@ -13,6 +16,7 @@ struct survey {
     struct rect found;   /* bodies */
     struct rect trusted; /* bounds that were too close to `found` to hide a stray */
     struct rect ships;   /* of the looks that met nothing else */
+    double largest_side; /* of any one look's body */
 };
 
 static bool look(struct survey *survey, struct universe *universe, int index, bool is_last, struct lifegen_error *error)
@@ -32,6 +36,7 @@ static bool look(struct survey *survey, struct universe *universe, int index, bo
     struct body body;
     if (!body_find(universe, universe->generation ? BODY_MAX_CELLS : CHEAP_CELLS, &body, error))
         return false;
+    survey->largest_side = fmax(survey->largest_side, rect_longer_side(body.box));
     if (body.only_ships)
         survey->ships = rect_union(survey->ships, body.box);
     if (body.only_ships && (index == 0 || (is_last && body.one_pace)))
@@ -58,5 +63,7 @@ bool fit_find(struct universe *start, const struct timeline *timeline, struct re
     }
     universe_free(universe);
     *fit = rect_union(survey.trusted, rect_is_empty(survey.found) ? survey.ships : survey.found);
+    if (ok && rect_longer_side(*fit) > SPECK_DIVISOR * survey.largest_side)
+        host_notice(start->host, "the pattern is a speck beside its whole path; --view follow keeps close to it");
     return ok;
 }

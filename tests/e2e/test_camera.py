@@ -41,6 +41,11 @@ def test_follow_keeps_the_whole_ship_in_a_small_view():
     assert {board.sum() for board in shown} == {5}
 
 
+def test_a_long_flight_suggests_following():
+    assert b"--view follow" in lifegen("glider", "-n", 10000, "--step", 1000, "--save", "a.gif").stderr
+    assert b"--view follow" not in lifegen("lwss", "--save", "a.gif").stderr
+
+
 def test_keyframes_start_and_end_on_their_views():
     shown = film("block", "--camera", "0:1,1,4", "--camera", "100%:1,1,16", "--resolution", "64x64", "-n", 10)
     for frame, width in (shown[0], 4), (shown[-1], 16):
