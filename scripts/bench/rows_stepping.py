@@ -23,7 +23,7 @@ FAMILIES = {
     "WireWorld": ("WireWorld", "T1024,1024", "RuleLoader", 4, 8, 10),
     "Codd's table": ("Codd", "T1024,1024", "RuleLoader", 8, 8, 10),
     "Larger than Life, range 5": ("R5,C0,M1,S34..58,B34..45,NM", "T1024,1024", LARGER, 2, 40, 5),
-    "Larger than Life, range 150": ("R150,C0,M1,S20000..45500,B44000..46000,NM", "T1024,1024", LARGER, 2, 40, 5),
+    "Larger than Life, range 150": ("R150,C0,M1,S45301..90601,B45301..90601,NM", "T1024,1024", LARGER, 2, 20, 5),
     "Larger than Life, diamond": ("R7,C0,M1,S30..58,B34..55,NN", "T1024,1024", LARGER, 2, 8, 5),
     "Larger than Life, circle": ("R7,C0,M1,S50..90,B54..85,NC", "T1024,1024", LARGER, 2, 4, 5),
     "Life, Klein bottle": ("B3/S23", "K1024*,1024", "QuickLife", 2, 300, 2),

@@ -22,7 +22,7 @@ static void cross_edges(int64_t *across, int64_t across_size, int64_t *along, in
 {
     int direction = *across < 0 ? 1 : -1;
     *across += direction * across_size;
-    *along = mirrors ? along_size - 1 - *along + shift : *along - direction * shift;
+    *along = mirrors ? along_size - 1 - *along - shift : *along - direction * shift;
 }
 
 /* The cell of the board that a point outside it stands for. */

@@ -7,8 +7,6 @@
 #include "universe/blocks.h"
 #include "universe/board.h"
 
-enum { LONGEST_UNCHECKED = 512 };
-
 /* A board and the part of the grid that it covers. */
 struct framed {
     struct universe *board;
@@ -202,18 +200,24 @@ static wide_int area_of(struct rect rect)
     return (wide_int)rect_width(rect) * rect_height(rect);
 }
 
+/* Finding the bounds costs a few generations of a rule on bits, but a small part of one on bytes. */
+static int64_t longest_unchecked(const struct rule *rule)
+{
+    return rule_runs_on_bits(rule) ? 512 : 16;
+}
+
 /* Keeps the frame unless it is nearly outgrown or much too large. */
 static bool make_room(struct growing *self, struct rect bounds, struct lifegen_error *error)
 {
     const struct universe *universe = &self->universe;
     const struct grid *grid = &universe->grid;
-    int range = universe->rule->range;
+    int64_t range = universe->rule->range, longest = longest_unchecked(universe->rule);
     struct rect ideal = frame_for(universe, bounds);
-    int64_t wanted = max_int64(range, min_int64(clearance(grid, ideal, bounds) / 4, LONGEST_UNCHECKED));
+    int64_t wanted = max_int64(range, min_int64(clearance(grid, ideal, bounds) / 4, longest));
     if ((clearance(grid, self->now.frame, bounds) < wanted || area_of(self->now.frame) > 2 * area_of(ideal)) &&
         !reframe(self, ideal, bounds, error))
         return false;
-    self->safe_generations = min_int64(clearance(grid, self->now.frame, bounds) / range, LONGEST_UNCHECKED);
+    self->safe_generations = min_int64(clearance(grid, self->now.frame, bounds) / range, longest);
     return self->safe_generations || fail_outgrown_space(error);
 }
 

@@ -1,5 +1,6 @@
 /* Cells under a rule. A universe knows nothing of colours or files, and every engine gives the same answers.
- * Coordinates are those of grid_area. One thread uses a universe at a time, even to read it. */
+ * Coordinates are those of grid_area. One thread at a time uses a universe, even to read it, and on an unbounded
+ * grid that goes for a universe and its clones together. */
 #pragma once
 
 #include "base/host.h"

@@ -39,9 +39,9 @@ static uint8_t state_at(const struct plain *plain, int64_t x, int64_t y)
         return (across ^ down) & 1 ? state_at(plain, y, x) : state_at(plain, x, y);
     }
     if (down & 1 && (grid->edge == EDGE_CROSS || grid->mirrors_x))
-        x = (width - 1 - x + grid->shift_x) % width;
+        x = floor_modulo(width - 1 - x - grid->shift_x, width);
     if (across & 1 && (grid->edge == EDGE_CROSS || !grid->mirrors_x))
-        y = (height - 1 - y + grid->shift_y) % height;
+        y = floor_modulo(height - 1 - y - grid->shift_y, height);
     return state_at(plain, x, y);
 }
 
