@@ -11,7 +11,7 @@ from pathlib import Path
 from measure import Bench, Row
 
 GROUPS = sorted(path.stem.removeprefix("rows_") for path in Path(__file__).parent.glob("rows_*.py"))
-HEADINGS = ["Work", "Time", "Memory", "File", "Against", "Its time", "Speed", "Target", "Size", "Target"]
+HEADINGS = ["Work", "Time", "Memory", "File", "Against", "Its time", "Its memory", "Speed", "Target", "Size", "Target"]
 
 
 def duration(seconds: float) -> str:
@@ -31,8 +31,8 @@ def cells(row: Row) -> list[str]:
     speed_target = f"≥ {times(row.target)}" + " **missed**" * (row.ratio < row.target) if row.target else ""
     size_target = f"≤ {times(row.size_target)}" + " **missed**" * (size > row.size_target) if row.size_target else ""
     return [row.name, duration(row.ours.seconds), amount(row.ours.peak_bytes), amount(row.ours.file_bytes),
-            row.peer_name, duration(row.peer.seconds), times(row.ratio), speed_target, times(size) if size else "",
-            size_target]
+            row.peer_name, duration(row.peer.seconds), amount(row.peer.peak_bytes), times(row.ratio), speed_target,
+            times(size) if size else "", size_target]
 
 
 def line(texts: list[str]) -> str:
