@@ -16,6 +16,14 @@ static byte_vector high_half_doubled(byte_vector v)
     return __builtin_shufflevector(v, v, 8, 8, 9, 9, 10, 10, 11, 11, 12, 12, 13, 13, 14, 14, 15, 15);
 }
 
+static inline void store_quadrupled(byte_vector v, byte_vector *out)
+{
+    out[0] = low_half_doubled(low_half_doubled(v));
+    out[1] = high_half_doubled(low_half_doubled(v));
+    out[2] = low_half_doubled(high_half_doubled(v));
+    out[3] = high_half_doubled(high_half_doubled(v));
+}
+
 /* Reads and writes past the end, within FRAME_ROW_SLACK. */
 static void widen(const uint8_t *indexes, int count, int cell_px, uint8_t *pixels)
 {
@@ -29,15 +37,13 @@ static void widen(const uint8_t *indexes, int count, int cell_px, uint8_t *pixel
             *out++ = high_half_doubled(*cells);
         }
     } else if (cell_px == 4) {
-        for (int x = 0; x < count; x += LANES, cells++) {
-            byte_vector low = low_half_doubled(*cells);
-            byte_vector high = high_half_doubled(*cells);
-            *out++ = low_half_doubled(low);
-            *out++ = high_half_doubled(low);
-            *out++ = low_half_doubled(high);
-            *out++ = high_half_doubled(high);
-        }
-    } else if (cell_px <= 8) {
+        for (int x = 0; x < count; x += LANES, out += 4)
+            store_quadrupled(*cells++, out);
+    } else if (cell_px == 8) {
+        for (int x = 0; x < count; x += LANES / 2, out += 4)
+            store_quadrupled(low_half_doubled(*(const byte_vector *)(indexes + x)), out);
+    } else if (cell_px < 8) {
+#pragma GCC unroll 4
         for (int x = 0; x < count; x++, pixels += cell_px)
             memcpy(pixels, &(uint64_t){indexes[x] * UINT64_C(0x0101010101010101)}, sizeof(uint64_t));
     } else if (cell_px <= LANES) {

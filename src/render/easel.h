@@ -19,8 +19,12 @@ static inline uint8_t *easel_take_row(struct easel *easel)
 /* Shows the row at each height of `place`, with margin on both sides, painted over whatever spilled there. */
 static inline void easel_show_row(struct easel *easel, uint8_t *row, struct rect place)
 {
-    memset(row, easel->palette->margin, place.left);
-    memset(row + place.right, easel->palette->margin, easel->frame->canvas->width_px - place.right);
+    const uint8_t **rows = easel->frame->rows;
+    bool continues = place.top > 0 && rows[place.top - 1] == row;
+    if (!continues) {
+        memset(row, easel->palette->margin, place.left);
+        memset(row + place.right, easel->palette->margin, easel->frame->canvas->width_px - place.right);
+    }
     for (int64_t y = place.top; y < place.bottom; y++)
-        easel->frame->rows[y] = row;
+        rows[y] = row;
 }

@@ -218,26 +218,27 @@ static inline void add_shades(uint8_t *restrict to, const uint8_t *restrict from
     }
 }
 
-static void stamp(struct stencil target, struct stencil shape, int left, int top)
+static void stamp(struct stencil target, const uint8_t *shades, struct rect place)
 {
-    int end = min_int(shape.width_px, target.width_px - left);
-    if (end <= 0 || left + end <= 0)
-        return;
-    for (int y = max_int(0, -top); y < min_int(shape.height_px, target.height_px - top); y++) {
-        const uint8_t *from = shape.pixels + (size_t)y * shape.width_px;
-        uint8_t *to = target.pixels + (size_t)(top + y) * target.width_px;
-        int x = max_int(0, -left);
-        for (; x + GROUP_PX <= end; x += GROUP_PX)
-            add_shades(to + left + x, from + x, GROUP_PX);
-        add_shades(to + left + x, from + x, end - x);
+    struct rect shown = rect_intersection(place, (struct rect){0, 0, target.width_px, target.height_px});
+    int width = (int)rect_width(shown);
+    for (int64_t y = shown.top; y < shown.bottom; y++) {
+        const uint8_t *from = shades + (y - place.top) * rect_width(place) + (shown.left - place.left);
+        uint8_t *to = target.pixels + y * target.width_px + shown.left;
+        int x = 0;
+        for (; x + GROUP_PX <= width; x += GROUP_PX)
+            add_shades(to + x, from + x, GROUP_PX);
+        add_shades(to + x, from + x, width - x);
     }
 }
 
-bool font_draw(struct font *font, const char *text, struct stencil stencil, int left_px, int middle_px,
-               struct lifegen_error *error)
+bool font_typeset(struct font *font, const char *text, struct line *line, struct lifegen_error *error)
 {
-    int baseline = middle_px + (font->size_px * 36 + 50) / 100;
+    int baseline = (font->size_px * 36 + 50) / 100;
     struct pen pen = {.cursor = text};
+    line->count = 0;
+    if (!reserve(&line->letters, &line->capacity, strlen(text) + 1, sizeof *line->letters, error))
+        return false;
     while (*pen.cursor) {
         if (!move_pen(font, &pen, error))
             return false;
@@ -248,8 +249,33 @@ bool font_draw(struct font *font, const char *text, struct stencil stencil, int 
         const struct glyph *glyph = find_glyph(font, pen.glyph, phase, error);
         if (!glyph)
             return false;
-        stamp(stencil, glyph->shape, left_px + (int)floor_divide(start, UNITS_PER_PX) + glyph->left_px,
-              baseline - glyph->top_px);
+        struct rect ink = {0, 0, glyph->shape.width_px, glyph->shape.height_px};
+        line->letters[line->count++] =
+            (struct letter){glyph->shape.pixels, rect_moved(ink, floor_divide(start, UNITS_PER_PX) + glyph->left_px,
+                                                            baseline - glyph->top_px)};
     }
+    line->width_px = (int)ceiling_divide(pen.position, UNITS_PER_PX);
     return true;
+}
+
+void line_draw(const struct line *line, struct stencil stencil, int left_px, int middle_px)
+{
+    for (size_t i = 0; i < line->count; i++)
+        stamp(stencil, line->letters[i].shades, rect_moved(line->letters[i].ink, left_px, middle_px));
+}
+
+void line_free(struct line *line)
+{
+    free(line->letters);
+}
+
+bool font_draw(struct font *font, const char *text, struct stencil stencil, int left_px, int middle_px,
+               struct lifegen_error *error)
+{
+    struct line line = {0};
+    bool is_set = font_typeset(font, text, &line, error);
+    if (is_set)
+        line_draw(&line, stencil, left_px, middle_px);
+    line_free(&line);
+    return is_set;
 }

@@ -26,14 +26,14 @@ void frame_free(struct frame *frame)
     *frame = (struct frame){0};
 }
 
-/* Both searches skip equal pixels a block at a time, which compilers turn into vector comparisons. */
-enum { BLOCK_PX = 32 };
+/* Both searches skip equal pixels a word at a time. */
+enum { WORD_PX = sizeof(uint64_t) };
 
 static int first_difference(const uint8_t *a, const uint8_t *b, int end)
 {
     int x = 0;
-    while (x + BLOCK_PX <= end && memcmp(a + x, b + x, BLOCK_PX) == 0)
-        x += BLOCK_PX;
+    while (x + WORD_PX <= end && memcmp(a + x, b + x, WORD_PX) == 0)
+        x += WORD_PX;
     while (x < end && a[x] == b[x])
         x++;
     return x;
@@ -41,8 +41,8 @@ static int first_difference(const uint8_t *a, const uint8_t *b, int end)
 
 static int end_of_differences(const uint8_t *a, const uint8_t *b, int start, int end)
 {
-    while (end - BLOCK_PX >= start && memcmp(a + end - BLOCK_PX, b + end - BLOCK_PX, BLOCK_PX) == 0)
-        end -= BLOCK_PX;
+    while (end - WORD_PX >= start && memcmp(a + end - WORD_PX, b + end - WORD_PX, WORD_PX) == 0)
+        end -= WORD_PX;
     while (end > start && a[end - 1] == b[end - 1])
         end--;
     return end;
@@ -51,27 +51,25 @@ static int end_of_differences(const uint8_t *a, const uint8_t *b, int start, int
 static struct rect band_changes(const struct frame *frame, const struct frame *previous, const struct band *band)
 {
     int width = frame->canvas->width_px;
-    int left = width;
-    int right = 0;
-    int top = -1;
-    int bottom = 0;
-    bool differs = false;
-    for (int y = band->top_px; y < band->top_px + band->height_px; y++) {
+    int end = band->top_px + band->height_px;
+    struct rect changed = {width, end, 0, 0};
+    for (int y = band->top_px; y < end;) {
         const uint8_t *now = frame->rows[y];
         const uint8_t *before = previous->rows[y];
-        if (y == band->top_px || now != frame->rows[y - 1] || before != previous->rows[y - 1]) {
-            differs = memcmp(now, before, width) != 0;
-            if (differs) {
-                left = first_difference(now, before, left);
-                right = end_of_differences(now, before, right, width);
-            }
-        }
-        if (differs) {
-            top = top < 0 ? y : top;
-            bottom = y + 1;
-        }
+        int top = y++;
+        while (y < end && frame->rows[y] == now && previous->rows[y] == before)
+            y++;
+        if (memcmp(now, before, width) == 0)
+            continue;
+        /* Most rows change only where one above them did, and memcmp shows that faster than a search. */
+        if (memcmp(now, before, changed.left) != 0)
+            changed.left = first_difference(now, before, (int)changed.left);
+        if (memcmp(now + changed.right, before + changed.right, width - changed.right) != 0)
+            changed.right = end_of_differences(now, before, (int)changed.right, width);
+        changed.top = min_int64(changed.top, top);
+        changed.bottom = y;
     }
-    return top < 0 ? (struct rect){0} : (struct rect){left, top, right, bottom};
+    return rect_is_empty(changed) ? (struct rect){0} : changed;
 }
 
 void frame_find_changes(struct frame *frame, const struct frame *previous)

@@ -7,7 +7,7 @@
 #include "base/text.h"
 #include "render/font.h"
 
-enum { MIN_FONT_PX = 9, PIECE_PX = 16 };
+enum { MIN_FONT_PX = 9 };
 
 struct title {
     const char *template;
@@ -18,8 +18,10 @@ struct title {
     int digit_px;
     struct rect box;
     int room_px;
-    struct stencil stencil;           /* a whole number of pieces wide */
-    uint8_t *shades_before, *indexes; /* laid out like the stencil, and in its allocation */
+    struct line line, line_before;
+    int left_before_px;
+    uint8_t *shades;  /* room for a stencil as large as the box */
+    uint8_t *indexes; /* the box as last drawn, in the same allocation */
 };
 
 static bool is_continuation(char byte)
@@ -113,14 +115,11 @@ static bool prepare_drawing(struct title *title, const struct look *look, const 
     if (title->shows_population && !universe_population(scene->start, &title->first_population, error))
         return false;
     title->room_px = (int)rect_width(title->box);
-    title->stencil =
-        (struct stencil){NULL, (int)ceiling_divide(title->room_px, PIECE_PX) * PIECE_PX, (int)rect_height(title->box)};
-    size_t size = (size_t)title->stencil.width_px * title->stencil.height_px;
-    title->stencil.pixels = allocate(3, size, error);
-    if (!title->stencil.pixels)
+    size_t size = rect_width(title->box) * rect_height(title->box);
+    title->shades = allocate(2, size, error);
+    if (!title->shades)
         return false;
-    title->shades_before = title->stencil.pixels + size;
-    title->indexes = memset(title->shades_before + size, palette->text.index[0], size);
+    title->indexes = memset(title->shades + size, palette->text.index[0], size);
     title->font = font_open(look->font_file, size_px, error);
     return title->font && check_glyphs(title, scene->start->host, error) && shrink_to_fit(title, scene, size_px, error);
 }
@@ -148,20 +147,23 @@ void title_free(struct title *title)
     if (!title)
         return;
     font_free(title->font);
-    free(title->stencil.pixels);
+    line_free(&title->line);
+    line_free(&title->line_before);
+    free(title->shades);
     free(title);
 }
 
 /* Where even the smallest type is too wide, the middle gives way, since counters tend to be at the ends. */
-static bool shorten_to_fit(struct title *title, const char *whole, char *text, int *width, struct lifegen_error *error)
+static bool typeset_to_fit(struct title *title, const char *whole, struct lifegen_error *error)
 {
+    char text[FRAME_TITLE_BYTES];
     size_t length = strlen(whole);
     size_t kept = length;
     append(text, 0, whole, length);
-    while (font_measure(title->font, text, width, error)) {
-        if (*width <= title->room_px || kept == 0)
+    while (font_typeset(title->font, text, &title->line, error)) {
+        if (title->line.width_px <= title->room_px || kept == 0)
             return true;
-        kept = kept * title->room_px / *width;
+        kept = kept * title->room_px / title->line.width_px;
         size_t head = kept / 2;
         size_t tail = length - kept / 2;
         while (is_continuation(whole[head]))
@@ -186,35 +188,44 @@ static int steadying_shift_px(const struct title *title, cell_count population)
     return max_int(-1, min_int(1, gained)) * (is_near_start ? -title->digit_px : title->digit_px);
 }
 
-/* From frame to frame only a digit or two differ, so only those pieces of a row are turned into palette indexes. */
-static void update_row(const uint8_t *shades, uint8_t *shades_before, uint8_t *indexes, int width,
-                       const struct ramp *ramp)
+static struct rect ink_of(const struct line *line, size_t index, int left_px, int middle_px)
 {
-    for (int start = 0; start < width; start += PIECE_PX) {
-        if (memcmp(shades + start, shades_before + start, PIECE_PX) == 0)
-            continue;
-        memcpy(shades_before + start, shades + start, PIECE_PX);
-        for (int x = start; x < start + PIECE_PX; x++)
-            indexes[x] = ramp->index[shades[x]];
-    }
+    return index < line->count ? rect_moved(line->letters[index].ink, left_px, middle_px) : (struct rect){0};
 }
 
-/* Also wipes the stencil for the next frame. */
-static void transfer(struct title *title, struct easel *easel)
+/* From frame to frame only a digit or two differ, so only their part of the picture is drawn again. Returns all that
+ * has ink. */
+static struct rect redraw(struct title *title, int left_px, const struct ramp *ramp)
 {
-    int width = title->stencil.width_px;
-    for (int y = 0; y < title->stencil.height_px; y++) {
-        size_t offset = (size_t)y * width;
-        uint8_t *shades = title->stencil.pixels + offset;
-        if (!shades[0] && memcmp(shades, shades + 1, width - 1) == 0)
-            continue;
-        update_row(shades, title->shades_before + offset, title->indexes + offset, width, &easel->palette->text);
-        memset(shades, 0, width);
-        struct rect box = title->box;
-        uint8_t *row = easel_take_row(easel);
-        memcpy(row + box.left, title->indexes + offset, rect_width(box));
-        easel_show_row(easel, row, (struct rect){box.left, box.top + y, box.right, box.top + y + 1});
+    const struct line *line = &title->line;
+    const struct line *before = &title->line_before;
+    struct rect whole = {0, 0, title->room_px, (int64_t)rect_height(title->box)};
+    int middle_px = (int)whole.bottom * 53 / 100;
+    struct rect inked = {0};
+    struct rect stale = {0};
+    for (size_t i = 0; i < line->count || i < before->count; i++) {
+        struct rect now = ink_of(line, i, left_px, middle_px);
+        struct rect then = ink_of(before, i, title->left_before_px, middle_px);
+        inked = rect_union(inked, now);
+        if (!rect_equal(now, then) || (!rect_is_empty(now) && line->letters[i].shades != before->letters[i].shades))
+            stale = rect_union(stale, rect_union(now, then));
     }
+    stale = rect_intersection(stale, whole);
+    struct stencil stencil = {title->shades, (int)rect_width(stale), (int)rect_height(stale)};
+    memset(stencil.pixels, 0, rect_width(stale) * rect_height(stale));
+    line_draw(line, stencil, left_px - (int)stale.left, middle_px - (int)stale.top);
+    const uint8_t *shade = stencil.pixels;
+    for (int64_t y = stale.top; y < stale.bottom; y++) {
+        uint8_t *row = title->indexes + y * whole.right;
+        for (int64_t x = stale.left; x < stale.right; x++)
+            row[x] = ramp->index[*shade++];
+    }
+
+    struct line spare = title->line_before;
+    title->line_before = title->line;
+    title->line = spare;
+    title->left_before_px = left_px;
+    return rect_intersection(inked, whole);
 }
 
 bool title_paint(struct title *title, struct universe *universe, struct easel *easel, struct lifegen_error *error)
@@ -226,14 +237,16 @@ bool title_paint(struct title *title, struct universe *universe, struct easel *e
     if (!title->font)
         return true;
 
-    char text[FRAME_TITLE_BYTES];
-    int width = 0;
-    if (!shorten_to_fit(title, easel->frame->title, text, &width, error))
+    if (!typeset_to_fit(title, easel->frame->title, error))
         return false;
-    int room = title->room_px;
-    int left = max_int(0, min_int(room - width, (room - width + steadying_shift_px(title, population)) / 2));
-    if (!font_draw(title->font, text, title->stencil, left, title->stencil.height_px * 53 / 100, error))
-        return false;
-    transfer(title, easel);
+    int spare_px = title->room_px - title->line.width_px;
+    int left_px = max_int(0, min_int(spare_px, (spare_px + steadying_shift_px(title, population)) / 2));
+    struct rect inked = redraw(title, left_px, &easel->palette->text);
+    for (int64_t y = inked.top; y < inked.bottom; y++) {
+        uint8_t *row = easel_take_row(easel);
+        memcpy(row + title->box.left, title->indexes + y * title->room_px, title->room_px);
+        easel_show_row(easel, row,
+                       rect_moved((struct rect){0, y, title->room_px, y + 1}, title->box.left, title->box.top));
+    }
     return true;
 }

@@ -177,3 +177,10 @@ def test_the_graph_draws_the_population_as_the_run_goes():
     assert np.abs([box(curve)[2] for curve in curves] - columns).max() <= 2
     heights = [np.nonzero(curves[-1][:, column])[0].mean() for column in columns]
     assert np.corrcoef(heights, [board.sum() for board in model.run(model.soup(40, 40), 20)])[0, 1] < -0.99
+
+
+def test_a_frames_title_does_not_depend_on_those_before():
+    common = ["--size", 20, "--cell", 8, "--title", "f{gen}j"]
+    pictures = frames(*common, "-n", 101)
+    for generation in (1, 9, 10, 11, 100, 101):
+        assert np.array_equal(pictures[generation], still(*common, "--start", generation))
