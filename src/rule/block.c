@@ -115,8 +115,11 @@ static bool read_map(struct span text, struct rule *rule, struct lifegen_error *
         if (++shape == COUNT_OF(block_shapes))
             return fail_input(error, "MAP must be followed by 86, 22 or 6 letters of base64");
     rule->neighbourhood = block_shapes[shape];
+    unsigned cells = block_neighbours(rule->neighbourhood) | BLOCK_CENTRE;
+    /* Golly reads the rows of a two-state hexagonal map from the bottom up. */
+    bool is_flipped = rule->neighbourhood == NEIGHBOURHOOD_HEXAGONAL && states == 2;
     for (unsigned block = 0; block < BLOCK_COUNT; block++) {
-        unsigned bit = gather_bits(block, block_neighbours(block_shapes[shape]) | BLOCK_CENTRE);
+        unsigned bit = is_flipped ? gather_bits(block_flipped(block), block_flipped(cells)) : gather_bits(block, cells);
         ptrdiff_t value = strchr(base64, letters.start[bit / BITS_PER_LETTER]) - base64;
         rule->phases[0].next[block] = value >> (BITS_PER_LETTER - 1 - bit % BITS_PER_LETTER) & 1;
     }

@@ -36,11 +36,6 @@ static unsigned letters_of_count(int count)
     return all;
 }
 
-static unsigned flipped(unsigned block)
-{
-    return (block & 0007) << 6 | (block & 0070) | (block & 0700) >> 6;
-}
-
 static unsigned transposed(unsigned block)
 {
     return (block & 0421) | (block & 0210) >> 2 | (block & 0042) << 2 | (block & 0100) >> 4 | (block & 0004) << 4;
@@ -56,7 +51,7 @@ static void classify_blocks(uint8_t letter_of[BLOCK_COUNT])
                 letter_of[block] = (uint8_t)letter;
                 if (row < 3)
                     letter_of[block ^ ALL_NEIGHBOURS] = (uint8_t)letter;
-                block = turn % 2 ? flipped(block) : transposed(block);
+                block = turn % 2 ? block_flipped(block) : transposed(block);
             }
         }
 }

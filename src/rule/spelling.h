@@ -17,6 +17,12 @@ enum { BLOCK_COUNT = 512, BLOCK_CENTRE = 16 };
 /* The bits of a 3x3 block that are a cell's neighbours. */
 unsigned block_neighbours(enum neighbourhood neighbourhood);
 
+/* Top to bottom. */
+static inline unsigned block_flipped(unsigned block)
+{
+    return (block & 0007) << 6 | (block & 0070) | (block & 0700) >> 6;
+}
+
 /* Completes a rule whose neighbourhood is set and whose first phase holds the literal `next`: it picks the family and
  * emulates B0. */
 bool block_rule_finish(struct rule *rule, int64_t states, struct lifegen_error *error);
