@@ -20,7 +20,7 @@ GROWTH = [
     ("--size 53 -n {} --save a.gif", 3000, "frames"),
     ("--size 53 --cell 4 -n {} --save a.mp4", 1000, "frames"),
     ("--size 53 -n {} --save a.html", 3000, "frames"),
-    ("gosper -n {} --save a.csv", 3000, "frames"),
+    ("pulsar -n {} --save a.csv", 30000, "frames"),
     ("--size {}x211 --cell 1 -n 100 --save a.gif", 401, "cells"),
     ("--size {}x211 --cell 2 -n 30 --color-by heat --save a.apng", 401, "cells"),
     ("--size {}x1009 -n 300 --save a.rle", 1009, "cells"),

@@ -76,20 +76,17 @@ static bool set_value(struct settings *settings, enum option_id id, const char *
     const struct option_spec *spec = &option_specs[id];
     union {
         struct color_list largest;
+        int cpu;
         max_align_t alignment;
     } value;
     memset(&value, 0, spec->size);
     if (!spec->type->parse(spec, text, &value, error) ||
         (settings->given[id] && !check_same(spec, value_of(settings, spec), &value, error)))
         return false;
+    if (id == OPTION_CPU && value.cpu > (int)machine_cpu_level())
+        return fail_input(error, "this CPU does not have that instruction set; use --cpu auto");
     memcpy(value_of(settings, spec), &value, spec->size);
     return true;
-}
-
-static bool check_cpu(const struct settings *settings, struct lifegen_error *error)
-{
-    return settings->cpu <= (int)machine_cpu_level() ||
-           fail_input(error, "this CPU does not have that instruction set; use --cpu auto");
 }
 
 bool settings_set(struct settings *settings, enum option_id id, const char *text, struct lifegen_error *error)
@@ -97,9 +94,7 @@ bool settings_set(struct settings *settings, enum option_id id, const char *text
     const struct option_spec *spec = &option_specs[id];
     if (!spec->type != !text)
         return fail_input(error, text ? "--%s takes no value" : "--%s needs a value", spec->name);
-    bool is_set =
-        !text || (is_list(spec) ? add_item(settings, spec, text, error) : set_value(settings, id, text, error));
-    if (!is_set || (id == OPTION_CPU && !check_cpu(settings, error)))
+    if (text && !(is_list(spec) ? add_item(settings, spec, text, error) : set_value(settings, id, text, error)))
         return fail_within(error, "%s%s %.80s: ", id == OPTION_PATTERN ? "" : "--", spec->name, *text ? text : "''");
     settings->given[id] = true;
     return true;
