@@ -20,9 +20,8 @@ static void keep_middle(int64_t *start, int64_t *end)
 
 static bool find_window(struct universe *universe, struct rect *window, struct lifegen_error *error)
 {
-    static const struct timeline one_frame = {.frames = 1, .first_step = 1, .last_step = 1};
     struct camera camera = {0};
-    bool ok = camera_plan(&camera, &(struct camera_request){.pad = -1}, universe, &one_frame, error);
+    bool ok = camera_plan(&camera, &(struct camera_request){.pad = -1}, universe, &timeline_of_one_frame, error);
     *window = camera.home;
     camera_free(&camera);
     keep_middle(&window->left, &window->right);

@@ -5,6 +5,7 @@
 
 #include "base/output_series.h"
 #include "base/text.h"
+#include "job/plan.h"
 #include "sweep/files.h"
 #include "sweep/journal.h"
 #include "sweep/reports.h"
@@ -68,6 +69,38 @@ static bool has_later_seed(const struct sweep *sweep, int64_t job)
     return false;
 }
 
+/* The size of a board's picture does not depend on its cells, so an empty board stands in for the real one. */
+static bool check_picture(const struct job *job, struct universe *empty, struct lifegen_error *error)
+{
+    if (!(job->needs & NEEDS_PIXELS) || job->settings->given[OPTION_MAX_SIZE] || !grid_is_bounded(&empty->grid) ||
+        plan_camera_request(job->settings).mode != VIEW_DEFAULT)
+        return true;
+    struct camera camera = {0};
+    struct scene scene = job_scene(job);
+    scene.start = empty;
+    scene.timeline = &timeline_of_one_frame;
+    scene.camera = &camera;
+    struct camera_request request = plan_camera_request(job->settings);
+    struct renderer *renderer = NULL;
+    bool ok = camera_plan(&camera, &request, empty, scene.timeline, error) &&
+              (renderer = renderer_open(&job->look, &scene, error));
+    renderer_free(renderer);
+    camera_free(&camera);
+    return ok;
+}
+
+static bool check_universe(const struct job *job, const struct host *host, struct lifegen_error *error)
+{
+    struct host silent = *host;
+    silent.notice = NULL;
+    const struct start *start = job->start;
+    struct universe *empty = universe_create((enum engine)job->settings->engine, start->rule, &start->grid,
+                                             start->generation, &silent, error);
+    bool ok = empty && check_picture(job, empty, error);
+    universe_free(empty);
+    return ok;
+}
+
 static bool check_job(struct checker *checker, int64_t job, const struct host *host, struct lifegen_error *error)
 {
     struct trial *trial = checker->trial;
@@ -76,7 +109,7 @@ static bool check_job(struct checker *checker, int64_t job, const struct host *h
     if (has_later_seed(checker->sweep, job))
         return true;
     if (!check_sources(&trial->settings, error) || !trial_open(trial, host, error) ||
-        !job_check_formats(&trial->job, error))
+        !job_check_formats(&trial->job, error) || !check_universe(&trial->job, host, error))
         return false;
     for (size_t i = 0; i < trial->start.pattern_count; i++)
         if (!note_input(checker, trial->start.patterns[i].file, error))

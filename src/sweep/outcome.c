@@ -91,6 +91,10 @@ static bool skip_to_end(struct job *job, const struct fate *fate, struct univers
                         struct lifegen_error *error)
 {
     int64_t last = job->plan.first_generation + job->plan.timeline.generations;
+    /* A pattern that explodes would fill the memory long before a cap that nobody asked for. */
+    const bool *given = job->settings->given;
+    if (fate->kind == FATE_UNSETTLED && given[OPTION_UNTIL] && !given[OPTION_GENERATIONS] && !given[OPTION_FRAMES])
+        last = min_int64(last, fate->followed_to);
     bool repeats = fate->kind != FATE_UNSETTLED && grid_is_bounded(&job->start->grid) && !fate->dx && !fate->dy;
     if (*reached && (repeats || (*reached)->generation <= last)) {
         universe_free(job->universe);

@@ -51,11 +51,10 @@ static bool paint_last_frame(struct buffer *buffer, const struct job *job, const
 
 bool snapshot_append(struct buffer *buffer, const struct job *job, struct lifegen_error *error)
 {
-    static const struct timeline one_frame = {.frames = 1, .first_step = 1, .last_step = 1};
     bool needs_run = snapshot_needs_run(job);
     struct scene scene = job_scene(job);
     if (!needs_run)
-        scene.timeline = &one_frame;
+        scene.timeline = &timeline_of_one_frame;
     struct camera camera = {0};
     struct camera_request request = plan_camera_request(job->settings);
     if (!needs_run || rect_is_empty(scene.camera->home))
