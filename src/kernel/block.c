@@ -1,12 +1,15 @@
 #include "kernel/block.h"
 
+#include <stdlib.h>
 #include <string.h>
+
+#include "base/memory.h"
 
 #define EACH_BYTE UINT64_C(0x0101010101010101)
 
 const struct block empty_block;
 
-void block_format_prepare(struct block_format *format, const struct rule *rule, enum cpu_level cpu)
+bool block_format_prepare(struct block_format *format, const struct rule *rule, enum cpu_level cpu, struct lifegen_error *error)
 {
     bool on_bits = rule_runs_on_bits(rule);
     int level = on_bits ? BIT_BLOCK_LEVEL : BYTE_BLOCK_LEVEL;
@@ -24,12 +27,21 @@ void block_format_prepare(struct block_format *format, const struct rule *rule, 
     };
     for (int parity = 0; on_bits && parity < 2; parity++)
         circuit_prepare(&format->circuits[parity], rule, parity % rule->phase_count);
+    if (rule->family != RULE_TREE)
+        return true;
+    format->cache = allocate(1, sizeof *format->cache, error);
+    return format->cache;
+}
+
+void block_format_free(struct block_format *format)
+{
+    free(format->cache);
 }
 
 int block_generation_work(const struct block_format *format)
 {
     if (!format->planes)
-        return 200;
+        return 60;
     return (format->circuits[0].kind == CIRCUIT_MAP ? 200 : 24) + 20 * (format->planes - 1);
 }
 

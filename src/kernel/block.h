@@ -25,6 +25,16 @@ struct block {
 
 extern const struct block empty_block;
 
+/* Patterns under a tree are mostly machinery, in which the same few squares of 4x4 cells recur. This remembers the
+ * next state of their centres. Zeroed, it says that empty squares stay empty. */
+enum { BYTE_CACHE_BITS = 14 };
+struct byte_cache {
+    struct byte_cache_entry {
+        uint32_t rows[4];
+        uint8_t centre[2][2];
+    } entries[1 << BYTE_CACHE_BITS];
+};
+
 struct block_format {
     const struct rule *rule;
     const struct block_kernel *kernel;
@@ -34,6 +44,7 @@ struct block_format {
     int level, side; /* the side is 2^level */
     int planes;      /* 0 for a byte a cell */
     size_t bytes;
+    struct byte_cache *cache; /* for a tree */
     struct circuit circuits[2]; /* for even and odd generations */
 };
 
@@ -76,8 +87,10 @@ DECLARE_VARIANTS(struct tile_kernel, tile_kernel);
 DECLARE_VARIANTS(struct leaf_kernel, leaf_kernel);
 DECLARE_VARIANTS(struct block_kernel, block_kernel);
 
-/* For any rule of range 1 that keeps space empty. */
-void block_format_prepare(struct block_format *format, const struct rule *rule, enum cpu_level cpu);
+/* For any rule of range 1 that keeps space empty. Stepping writes to the cache, so a format is for one thread. */
+bool block_format_prepare(struct block_format *format, const struct rule *rule, enum cpu_level cpu,
+                          struct lifegen_error *error);
+void block_format_free(struct block_format *format);
 
 /* Roughly the nanoseconds that one generation of one block takes. */
 int block_generation_work(const struct block_format *format);

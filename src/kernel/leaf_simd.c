@@ -206,8 +206,7 @@ static void advance_bytes(const struct block_format *format, const void *const q
                        BYTE_SIDE);
     for (int left = generations; left-- > 0;) {
         int corner = CENTRE - left * (STRIDE + 1), side = BYTE_SIDE + 2 * left;
-        struct byte_block cone = {&cells[~left & 1][corner], STRIDE, &cells[left & 1][corner], STRIDE, side, side};
-        format->byte_kernel->step(format->rule, &cone);
+        step_byte_square(format, &cells[~left & 1][corner], STRIDE, &cells[left & 1][corner], STRIDE, side);
     }
     copy_byte_rows(centre, BYTE_SIDE, &cells[0][CENTRE], STRIDE, BYTE_SIDE);
 }

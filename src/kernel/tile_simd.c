@@ -85,8 +85,7 @@ static void step_bytes(const struct block_format *format, int parity, const uint
         copy_byte_rows(column + STRIDE, STRIDE, blocks + around[3 + i] * stride, BYTE_SIDE, BYTE_SIDE);
         copy_byte_rows(column + (BYTE_SIDE + 1) * STRIDE, STRIDE, blocks + around[6 + i] * stride, BYTE_SIDE, 1);
     }
-    struct byte_block middle = {&cells[STRIDE + BYTE_SIDE], STRIDE, next, BYTE_SIDE, BYTE_SIDE, BYTE_SIDE};
-    format->byte_kernel->step(format->rule, &middle);
+    step_byte_square(format, &cells[STRIDE + BYTE_SIDE], STRIDE, next, BYTE_SIDE, BYTE_SIDE);
 }
 
 static tile_stepper *stepper(const struct block_format *format, int parity)

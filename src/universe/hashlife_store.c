@@ -11,7 +11,10 @@ struct store *store_create(const struct rule *rule, const struct host *host, str
     struct store *store = allocate(1, sizeof *store, error);
     if (!store)
         return NULL;
-    block_format_prepare(&store->format, rule, host->cpu);
+    if (!block_format_prepare(&store->format, rule, host->cpu, error)) {
+        free(store);
+        return NULL;
+    }
     store->host = host;
     store->references = 1;
     store->nodes = pool_new(sizeof(struct node), sizeof(struct quad));
@@ -24,6 +27,7 @@ void store_release(struct store *store)
 {
     if (--store->references)
         return;
+    block_format_free(&store->format);
     pool_free(&store->nodes);
     pool_free(&store->leaves);
     free(store->summaries);

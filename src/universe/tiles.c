@@ -47,7 +47,7 @@ static bool walk(struct universe *universe, struct rect window, struct block_vis
     return true;
 }
 
-/* `model` has everything but arrays of its own. */
+/* `model` has everything but a format and arrays of its own. */
 static struct universe *copy_tiles(const struct tiles *model, size_t capacity, struct lifegen_error *error)
 {
     struct tiles *self = allocate(1, sizeof *self, error);
@@ -55,8 +55,11 @@ static struct universe *copy_tiles(const struct tiles *model, size_t capacity, s
         return NULL;
     *self = *model;
     self->base.format = &self->format;
-    if (tiles_copy_arrays(self, capacity, error))
+    const struct universe *universe = &model->base.universe;
+    if (block_format_prepare(&self->format, universe->rule, universe->host->cpu, error) &&
+        tiles_copy_arrays(self, capacity, error))
         return &self->base.universe;
+    block_format_free(&self->format);
     free(self);
     return NULL;
 }
@@ -65,7 +68,6 @@ static struct universe *create(const struct universe *model, struct lifegen_erro
 {
     struct tiles empty = {.base = {.universe = *model, .walk = walk}, .count = 1};
     empty.base.universe.type = &tiles_engine;
-    block_format_prepare(&empty.format, model->rule, model->host->cpu);
     return copy_tiles(&empty, TILES_PER_GROUP, error);
 }
 
@@ -83,6 +85,7 @@ static struct universe *duplicate(struct universe *universe, struct lifegen_erro
 static void destroy(struct universe *universe)
 {
     struct tiles *self = (struct tiles *)universe;
+    block_format_free(&self->format);
     free(self->memory);
     free(self);
 }

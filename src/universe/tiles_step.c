@@ -3,17 +3,17 @@
 
 #include "universe/tiles.h"
 
-enum { POLL_WORK = 1 << 22, POLL_TILES = 1 << 12, ROUND_WORK = 40, ROUND = 4 };
+enum { POLL_WORK = 1 << 22, POLL_TILES = 1 << 12, ROUND_WORK = 40, ROUND_GENERATIONS = 4 };
 
 /* Longer rounds spread the cost of looking for changes, but wake more tiles. */
 static int longest_round(const struct tiles *self)
 {
     const struct grid *grid = &self->base.universe.grid;
     int last_lines = (grid->width | grid->height) % self->format.side;
-    if (block_generation_work(&self->format) > 2 * ROUND_WORK)
+    if (block_generation_work(&self->format) > 2 * ROUND_WORK || !self->format.planes)
         return 1;
     /* A change must not cross the whole of a narrow last tile unseen. */
-    return last_lines ? min_int(last_lines, ROUND) : ROUND;
+    return last_lines ? min_int(last_lines, ROUND_GENERATIONS) : ROUND_GENERATIONS;
 }
 
 /* After an edit, every cell counts as changed and has no past. */
