@@ -27,21 +27,28 @@ bool block_format_prepare(struct block_format *format, const struct rule *rule, 
     };
     for (int parity = 0; on_bits && parity < 2; parity++)
         circuit_prepare(&format->circuits[parity], rule, parity % rule->phase_count);
-    if (rule->family != RULE_TREE)
-        return true;
-    format->cache = allocate(1, sizeof *format->cache, error);
-    return format->cache;
+    if (rule->family == RULE_TREE)
+        return (format->tree_cache = allocate(1 << SQUARE_CACHE_BITS, sizeof *format->tree_cache, error));
+    if (planes == 1 && format->circuits[0].kind == CIRCUIT_MAP && format->circuits[1].kind == CIRCUIT_MAP)
+        return (format->map_cache = allocate(1 << SQUARE_CACHE_BITS, sizeof *format->map_cache, error));
+    return true;
 }
 
 void block_format_free(struct block_format *format)
 {
-    free(format->cache);
+    free(format->tree_cache);
+    free(format->map_cache);
+}
+
+int block_leaf_work(const struct block_format *format, int generations)
+{
+    return format->map_cache && generations ? 1000 : 50 + 2 * generations * block_generation_work(format);
 }
 
 int block_generation_work(const struct block_format *format)
 {
     if (!format->planes)
-        return 60;
+        return format->tree_cache ? 45 : 100;
     return (format->circuits[0].kind == CIRCUIT_MAP ? 200 : 24) + 20 * (format->planes - 1);
 }
 

@@ -25,14 +25,19 @@ struct block {
 
 extern const struct block empty_block;
 
-/* Patterns under a tree are mostly machinery, in which the same few squares of 4x4 cells recur. This remembers the
- * next state of their centres. Zeroed, it says that empty squares stay empty. */
-enum { BYTE_CACHE_BITS = 14 };
-struct byte_cache {
-    struct byte_cache_entry {
-        uint32_t rows[4];
-        uint8_t centre[2][2];
-    } entries[1 << BYTE_CACHE_BITS];
+/* Trees and maps are costly to apply, and the same small squares of cells recur, so drivers remember what became of
+ * them. An entry holds four squares in row order and the later square at their centre. Zeroed, it is true. */
+enum { SQUARE_CACHE_BITS = 14 };
+
+/* Squares of 2x2 bytes, one generation on. */
+struct tree_cache_entry {
+    uint32_t squares[4], centre;
+};
+
+/* Squares of 8x8 bits. */
+struct map_cache_entry {
+    uint64_t squares[4], centre;
+    uint32_t span; /* twice the generations, plus the parity of the first */
 };
 
 struct block_format {
@@ -44,7 +49,8 @@ struct block_format {
     int level, side; /* the side is 2^level */
     int planes;      /* 0 for a byte a cell */
     size_t bytes;
-    struct byte_cache *cache; /* for a tree */
+    struct tree_cache_entry *tree_cache; /* NULL for other rules */
+    struct map_cache_entry *map_cache;   /* likewise, and with more than two states */
     struct circuit circuits[2]; /* for even and odd generations */
 };
 
@@ -92,7 +98,8 @@ bool block_format_prepare(struct block_format *format, const struct rule *rule, 
                           struct lifegen_error *error);
 void block_format_free(struct block_format *format);
 
-/* Roughly the nanoseconds that one generation of one block takes. */
+/* Roughly the nanoseconds that the leaf kernel takes, and a tile's generation. */
+int block_leaf_work(const struct block_format *format, int generations);
 int block_generation_work(const struct block_format *format);
 
 bool block_is_empty(const struct block_format *format, const void *block);

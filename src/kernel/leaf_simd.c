@@ -200,21 +200,78 @@ static void advance_bytes(const struct block_format *format, const void *const q
                           uint8_t *centre)
 {
     enum { STRIDE = 2 * BYTE_SIDE, CENTRE = BYTE_SIDE / 2 * (STRIDE + 1) };
-    uint8_t cells[2][STRIDE * STRIDE + BYTE_KERNEL_SLACK];
+    uint8_t cells[STRIDE * STRIDE + BYTE_KERNEL_SLACK];
     for (int i = 0; i < 4; i++)
-        copy_byte_rows(&cells[generations & 1][(i / 2 * STRIDE + i % 2) * BYTE_SIDE], STRIDE, quarters[i], BYTE_SIDE,
-                       BYTE_SIDE);
-    for (int left = generations; left-- > 0;) {
-        int corner = CENTRE - left * (STRIDE + 1), side = BYTE_SIDE + 2 * left;
-        step_byte_square(format, &cells[~left & 1][corner], STRIDE, &cells[left & 1][corner], STRIDE, side);
+        copy_byte_rows(&cells[(i / 2 * STRIDE + i % 2) * BYTE_SIDE], STRIDE, quarters[i], BYTE_SIDE, BYTE_SIDE);
+    advance_byte_cells(format, &cells[CENTRE], STRIDE, generations, centre);
+}
+
+/* Here a lane of 16 bits is a row. What crosses between lanes lands on the spoilt ring. */
+static __attribute__((noinline)) void fill_map_entry(const struct block_format *format, struct map_cache_entry *entry)
+{
+    enum { ROWS = 16, LANES = sizeof(vector) / 2 };
+    uint16_t rows[2][1 + ROWS + 1] = {{0}};
+    int parity = entry->span & 1, generations = entry->span / 2;
+    for (int y = 0; y < ROWS; y++) {
+        const uint8_t *west = (const uint8_t *)&entry->squares[y / 8 * 2] + y % 8;
+        rows[parity][1 + y] = west[0] | west[8] << 8;
     }
-    copy_byte_rows(centre, BYTE_SIDE, &cells[0][CENTRE], STRIDE, BYTE_SIDE);
+    for (; generations; generations--, parity ^= 1)
+        for (const uint16_t *row = &rows[parity][1]; row < &rows[parity][1 + ROWS]; row += LANES)
+            vector_store(&rows[!parity][row - rows[parity]],
+                         map_row(&format->circuits[parity], vector_load(row - 1), vector_load(row), vector_load(row + 1)));
+    for (int y = 0; y < 8; y++)
+        ((uint8_t *)&entry->centre)[y] = rows[parity][1 + 4 + y] >> 4;
+}
+
+ALWAYS_INLINE uint64_t map_centre(const struct block_format *format, const uint64_t *north, const uint64_t *south,
+                                  uint32_t span)
+{
+    const uint64_t factors[] = HASH_FACTORS;
+    uint64_t hash = north[0] * factors[0] + north[1] * factors[1] + south[0] * factors[2] + south[1] * factors[3] + span;
+    struct map_cache_entry *entry = &format->map_cache[(hash ^ hash >> 32) * factors[0] >> (64 - SQUARE_CACHE_BITS)];
+    const uint64_t *known = entry->squares;
+    if ((known[0] ^ north[0]) | (known[1] ^ north[1]) | (known[2] ^ south[0]) | (known[3] ^ south[1]) |
+        (entry->span ^ span)) {
+        *entry = (struct map_cache_entry){{north[0], north[1], south[0], south[1]}, 0, span};
+        fill_map_entry(format, entry);
+    }
+    return entry->centre;
+}
+
+/* In four stages of up to four generations, each of which has one square fewer on a side. */
+static void advance_map(const struct block_format *format, const void *const quarters[4], int parity, int generations,
+                        uint8_t *centre)
+{
+    uint64_t squares[8][8];
+    for (int y = 0; y < 8; y++)
+        for (int x = 0; x < 8; x++) {
+            const uint8_t *corner = (const uint8_t *)quarters[y / 4 * 2 + x / 4] + y % 4 * 32 + x % 4;
+            uint64_t square = 0;
+#pragma GCC unroll 8
+            for (int row = 0; row < 8; row++)
+                square |= (uint64_t)corner[4 * row] << 8 * row;
+            squares[y][x] = square;
+        }
+    for (int across = 7; across >= 4; across--) {
+        int count = min_int(generations, 4);
+        for (int y = 0; y < across; y++)
+            for (int x = 0; x < across; x++)
+                squares[y][x] = map_centre(format, &squares[y][x], &squares[y + 1][x], 2 * count + parity);
+        generations -= count;
+    }
+    for (int y = 0; y < MAX_BLOCK_SIDE; y++)
+#pragma GCC unroll 4
+        for (int x = 0; x < 4; x++)
+            centre[4 * y + x] = squares[y / 8][x] >> y % 8 * 8;
 }
 
 static void advance(const struct block_format *format, const void *const quarters[4], int parity, int generations,
                     void *centre)
 {
-    if (format->planes)
+    if (format->map_cache && generations)
+        advance_map(format, quarters, parity, generations, centre);
+    else if (format->planes)
         advance_bits(format, quarters, parity, generations, centre);
     else
         advance_bytes(format, quarters, generations, centre);

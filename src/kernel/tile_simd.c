@@ -85,7 +85,7 @@ static void step_bytes(const struct block_format *format, int parity, const uint
         copy_byte_rows(column + STRIDE, STRIDE, blocks + around[3 + i] * stride, BYTE_SIDE, BYTE_SIDE);
         copy_byte_rows(column + (BYTE_SIDE + 1) * STRIDE, STRIDE, blocks + around[6 + i] * stride, BYTE_SIDE, 1);
     }
-    step_byte_square(format, &cells[STRIDE + BYTE_SIDE], STRIDE, next, BYTE_SIDE, BYTE_SIDE);
+    advance_byte_cells(format, &cells[STRIDE + BYTE_SIDE], STRIDE, 1, next);
 }
 
 static tile_stepper *stepper(const struct block_format *format, int parity)

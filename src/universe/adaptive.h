@@ -20,6 +20,9 @@ struct adaptive {
     double loss;  /* HashLife's, less what it has won since */
     double stake; /* the allowance that the next trial needs */
 
+    /* After chaos, in which nothing repeats, trials wait until the rate has fallen or the work has grown to these. */
+    double calm_rate, calm_work;
+
     struct stay {
         bool is_trial;                      /* tile_rate was measured just before */
         int64_t stride;                     /* the most generations to try at once */

@@ -9,6 +9,7 @@ enum {
     FIRST_STRIDE = 64,
     PROBE_GENERATIONS = 16,
     LONG_STEP = 32,
+    CHAOS_SAMPLE_LEAVES = 2000,
 };
 
 /* What the caller asked for, and how much of that is still to do. */
@@ -91,6 +92,7 @@ static bool start_trial(struct adaptive *self, double stake, double conversion, 
     if (!adaptive_move_to_hashlife(self, error))
         return self->store->is_exhausted && renew_store(self, error);
     self->stay.is_trial = true;
+    self->store->leaves_computed = self->store->leaves_new = 0;
     self->stay.most_work = 4 * stake;
     return true;
 }
@@ -102,7 +104,11 @@ static bool step_on_tiles(struct adaptive *self, struct request request, struct 
         return adaptive_move_to_hashlife(self, error);
     double conversion = (double)CONVERSION_WORK * tiles->count;
     double stake = fmax(fmax(self->stake, LEAST_STAKE), 4 * conversion);
-    if (!tiles->is_edited && allowance(self, request) >= stake)
+    /* After an edit every tile is awake. */
+    if (tiles->is_edited)
+        self->tile_rate = (double)tiles->count * block_generation_work(&tiles->format);
+    bool is_calm = self->tile_rate < self->calm_rate || self->all_work >= self->calm_work;
+    if (is_calm && allowance(self, request) >= stake && (!tiles->is_edited || request.step >= LONG_STEP))
         return start_trial(self, stake, conversion, error);
     /* Short runs keep the rate fresh, and notice a shortage of memory in time. */
     int64_t start = self->current->generation;
@@ -168,9 +174,23 @@ static bool fall_back_on_tiles(struct adaptive *self, struct lifegen_error *erro
            can_hold_leaves(self, summary.leaves) && move_to_tiles(self, error) && renew_store(self, error);
 }
 
+/* Whether a trial has lost from the start, and hardly met one leaf twice. */
+static bool is_in_chaos(const struct adaptive *self)
+{
+    const struct store *store = self->store;
+    const struct stay *stay = &self->stay;
+    return stay->is_trial && stay->generations == FIRST_STRIDE && stay->work > self->tile_rate * stay->generations &&
+           store->leaves_computed >= CHAOS_SAMPLE_LEAVES && store->leaves_new > store->leaves_computed / 10 * 9;
+}
+
 static bool step_on_hashlife(struct adaptive *self, struct request request, struct lifegen_error *error)
 {
     struct stay *stay = &self->stay;
+    if (is_in_chaos(self)) {
+        self->calm_rate = self->tile_rate / 3;
+        self->calm_work = 32 * self->all_work;
+        return move_to_tiles(self, error);
+    }
     double spare = fmax(allowance(self, request), stay->least_work - stay->work);
     if (spare <= 0 || stay->work >= stay->most_work)
         return review(self, request, error);

@@ -75,6 +75,7 @@ struct store {
     uint32_t long_step_tag;
 
     uint64_t work; /* roughly in nanoseconds, like that of tiles */
+    uint64_t leaves_computed, leaves_new;
 };
 
 struct hashlife {

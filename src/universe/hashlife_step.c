@@ -19,7 +19,6 @@ struct stepping {
     struct store *store;
     const struct universe *universe;
     int parity; /* 1 only for a single generation, since every full span is even */
-    uint64_t leaf_work;
     uint64_t next_check, last_work;
     bool has_given_up;
     struct lifegen_error *error;
@@ -60,8 +59,12 @@ static node_id advance_leaves(struct stepping *stepping, struct quad leaves, int
         quarters[i] = leaf_of(store, leaves.at[i]);
     struct block centre;
     store->format.leaf_kernel->advance(&store->format, quarters, stepping->parity, generations, &centre);
-    store->work += 50 + stepping->leaf_work * generations;
-    return store_intern_leaf(store, &centre);
+    uint32_t spare = store->leaves.spare;
+    node_id id = store_intern_leaf(store, &centre);
+    store->work += block_leaf_work(&store->format, generations);
+    store->leaves_computed++;
+    store->leaves_new += spare - store->leaves.spare;
+    return id;
 }
 
 static inline void intern_all(struct store *store, const struct quad *quads, int count, node_id *ids)
@@ -297,7 +300,6 @@ bool hashlife_advance(struct hashlife *self, int64_t generations, uint64_t budge
     struct stepping stepping = {
         .store = store,
         .universe = universe,
-        .leaf_work = 2 * block_generation_work(&store->format),
         .next_check = store->work + (budget < POLL_WORK ? budget : POLL_WORK),
         .last_work = budget < UINT64_MAX - store->work ? store->work + budget : UINT64_MAX,
         .error = error,

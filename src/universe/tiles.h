@@ -56,6 +56,8 @@ struct tiles {
     uint32_t *slots; /* twice the capacity */
     struct tile_list lists[TILE_LIST_COUNT];
 
+    bool is_linked; /* `around` is filled in only when stepping starts */
+    uint32_t last_edited;
     bool is_edited; /* cells were added, so the other parity is no longer their past */
     uint64_t work;  /* roughly in nanoseconds */
 
@@ -107,6 +109,8 @@ bool tiles_locate_neighbour(const struct tiles *self, const struct tile *tile, i
 
 /* Gives `self` arrays of its own, with the content of those it points to. It then no longer points to those. */
 bool tiles_copy_arrays(struct tiles *self, size_t capacity, struct lifegen_error *error);
+
+void tiles_link_all(struct tiles *self);
 
 void tiles_clear_list(struct tiles *self, enum tile_list_name name);
 

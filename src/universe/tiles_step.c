@@ -20,6 +20,7 @@ static int longest_round(const struct tiles *self)
 static void forget_past(struct tiles *self)
 {
     int parity = tiles_parity(self);
+    tiles_link_all(self);
     tiles_measure(self);
     tiles_clear_list(self, TILES_CHANGED);
     for (uint32_t i = 1; i < self->count; i++) {

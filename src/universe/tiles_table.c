@@ -112,16 +112,24 @@ static bool is_on_rim(const struct tiles *self, int64_t size, int64_t position)
     return size % self->format.side && (!first || first + self->format.side > size);
 }
 
-static void link_neighbours(struct tiles *self, uint32_t index)
+static void link_neighbours(struct tiles *self, uint32_t index, int directions)
 {
     struct tile *tile = &self->tiles[index];
-    for (int direction = 0; direction < 9; direction++) {
+    for (int direction = 0; direction < directions; direction++) {
         int64_t x, y;
         uint32_t neighbour = tiles_locate_neighbour(self, tile, direction, &x, &y) ? tiles_find(self, x, y) : 0;
         tile->around[direction] = neighbour;
         if (neighbour)
             self->tiles[neighbour].around[8 - direction] = index;
     }
+}
+
+void tiles_link_all(struct tiles *self)
+{
+    /* Each link is made from both ends, so the later directions need no search. */
+    for (uint32_t i = 1; !self->is_linked && i < self->count; i++)
+        link_neighbours(self, i, TILE_ITSELF + 1);
+    self->is_linked = true;
 }
 
 uint32_t tiles_obtain(struct tiles *self, int64_t x, int64_t y, struct lifegen_error *error)
@@ -140,7 +148,8 @@ uint32_t tiles_obtain(struct tiles *self, int64_t x, int64_t y, struct lifegen_e
     };
     memset(tile_block(self, index, 0), 0, 2 * self->format.bytes);
     *find_slot(self, x, y) = index;
-    link_neighbours(self, index);
+    if (self->is_linked)
+        link_neighbours(self, index, 9);
     return index;
 }
 
