@@ -19,7 +19,7 @@ enum {
     /* A reel ends at either. The player may replay a whole one to step back a frame. */
     REEL_FRAMES = 500,
     REEL_BYTES = 1 << 20,
-    DEFLATE_LEVEL = 4,
+    DEFLATE_LEVEL = 5,
     MAX_SIDE_PX = 16384, /* of a canvas, in the strictest desktop browser */
     MAX_HEAD_BYTES = 1 << 20,
 };
@@ -54,9 +54,8 @@ static void append_film(struct buffer *text, const struct html *html)
 {
     const struct recording *recording = html->sink.recording;
     const struct canvas *canvas = recording->canvas;
-    buffer_printf(text, "{\"frames\":%" PRId64 ",\"rate\":[%d,%d],\"holdMs\":%d,\"plays\":%d,\"indexBits\":%d,",
-                  recording->frames, recording->fps_numerator, recording->fps_denominator, recording->hold_ms,
-                  recording->plays, html_index_bits(canvas));
+    buffer_printf(text, "{\"frames\":%" PRId64 ",\"rate\":[%d,%d],\"holdMs\":%d,\"plays\":%d,", recording->frames,
+                  recording->fps_numerator, recording->fps_denominator, recording->hold_ms, recording->plays);
     buffer_append_text(text, "\"sizes\":[");
     for (int i = 0; i < html->layer_count; i++)
         buffer_printf(text, "%s[%d,%d]", i ? "," : "", (int)rect_width(html->layers[i].area),
@@ -143,14 +142,27 @@ static void append_base64(struct buffer *text, const uint8_t *bytes, size_t coun
     text->size += room ? length : 0;
 }
 
+/* Z_FILTERED drops the short matches that chance makes among random cells, which cost more than they save. */
+static bool deflate_reel(struct html *html, struct lifegen_error *error)
+{
+    z_stream stream = {.next_in = html->reel.bytes, .avail_in = (uInt)html->reel.size};
+    if (deflateInit2(&stream, DEFLATE_LEVEL, Z_DEFLATED, MAX_WBITS, MAX_MEM_LEVEL, Z_FILTERED) != Z_OK)
+        return fail_memory(error);
+    stream.avail_out = (uInt)deflateBound(&stream, html->reel.size);
+    html->deflated.size = 0;
+    stream.next_out = buffer_room(&html->deflated, stream.avail_out);
+    bool is_complete = stream.next_out && deflate(&stream, Z_FINISH) == Z_STREAM_END;
+    html->deflated.size = stream.total_out;
+    deflateEnd(&stream);
+    return is_complete || fail_memory(error);
+}
+
 static bool write_reel(struct html *html, struct lifegen_error *error)
 {
-    uLongf size = compressBound(html->reel.size);
-    uint8_t *deflated = buffer_room(&html->deflated, size);
-    if (!deflated || compress2(deflated, &size, html->reel.bytes, html->reel.size, DEFLATE_LEVEL) != Z_OK)
-        return fail_memory(error);
+    if (!deflate_reel(html, error))
+        return false;
     buffer_printf(&html->text, "<script type=\"text/plain\" data-frames=\"%" PRId64 "\">", html->reel_frames);
-    append_base64(&html->text, deflated, size);
+    append_base64(&html->text, html->deflated.bytes, html->deflated.size);
     buffer_append_text(&html->text, "</script>\n");
     html->reel.size = 0;
     html->reel_frames = 0;

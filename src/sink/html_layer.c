@@ -5,14 +5,6 @@
 
 #include "base/memory.h"
 
-int html_index_bits(const struct canvas *canvas)
-{
-    int bits = 1;
-    while (1 << bits < canvas->color_count)
-        bits *= 2;
-    return bits;
-}
-
 /* `origin_px` is where some block starts. */
 static struct html_axis axis_of(int64_t start_px, int64_t end_px, int64_t origin_px, int run_px)
 {
@@ -56,6 +48,23 @@ static struct rect blocks_under(const struct html_layer *layer, struct rect pixe
                          ceiling_divide(pixels.bottom, layer->down.run_px)};
 }
 
+static const uint8_t *pixel_row(const struct html_layer *layer, const struct frame *frame, int64_t block)
+{
+    return frame->rows[layer->area.top + first_pixel(layer->down, block)] + layer->area.left;
+}
+
+static void widen_indexes(struct html_layer *layer, const struct frame *frame, struct rect changed)
+{
+    int used = 0;
+    for (int64_t y = changed.top; y < changed.bottom && 1 << layer->index_bits < frame->canvas->color_count; y++) {
+        const uint8_t *pixels = pixel_row(layer, frame, y);
+        for (int64_t x = changed.left; x < changed.right; x++)
+            used |= pixels[first_pixel(layer->across, x)];
+        while (used >> layer->index_bits)
+            layer->index_bits *= 2;
+    }
+}
+
 static void pack_row(uint8_t *restrict packed, uint8_t *restrict blocks, const uint8_t *pixels, struct html_axis across,
                      int left, int right, int bits)
 {
@@ -74,15 +83,14 @@ static void pack_row(uint8_t *restrict packed, uint8_t *restrict blocks, const u
 static void pack_changes(struct html_layer *layer, const struct frame *frame, struct rect changed,
                          struct buffer *record)
 {
-    int bits = html_index_bits(frame->canvas);
+    int bits = layer->index_bits;
     size_t row_bytes = (rect_width(changed) * (size_t)bits + 7) / 8;
     for (int64_t y = changed.top; y < changed.bottom; y++) {
         uint8_t *packed = buffer_room(record, row_bytes);
         if (!packed)
             return;
-        const uint8_t *pixels = frame->rows[layer->area.top + first_pixel(layer->down, y)] + layer->area.left;
-        pack_row(packed, layer->blocks + y * layer->across.count, pixels, layer->across, (int)changed.left,
-                 (int)changed.right, bits);
+        pack_row(packed, layer->blocks + y * layer->across.count, pixel_row(layer, frame, y), layer->across,
+                 (int)changed.left, (int)changed.right, bits);
         record->size += row_bytes;
     }
 }
@@ -101,10 +109,12 @@ bool html_layer_record(struct html_layer *layer, const struct frame *frame, bool
         memset(layer->blocks, 0, count);
         layer->across = across;
         layer->down = down;
+        layer->index_bits = 1;
     }
     struct rect changed = blocks_under(layer, clears ? layer->area : band->changed);
-    buffer_printf(record, "%d %d %d %d %d %d %d ", clears, across.run_px, across.shift_px, across.count, down.run_px,
-                  down.shift_px, down.count);
+    widen_indexes(layer, frame, changed);
+    buffer_printf(record, "%d %d %d %d %d %d %d %d ", clears, layer->index_bits, across.run_px, across.shift_px,
+                  across.count, down.run_px, down.shift_px, down.count);
     buffer_printf(record, "%d %d %d %d\n", (int)changed.left, (int)changed.top, (int)changed.right,
                   (int)changed.bottom);
     pack_changes(layer, frame, changed, record);

@@ -16,13 +16,11 @@ struct html_layer {
     struct html_axis across, down;
     uint8_t *blocks; /* a palette index each, as the player now has them */
     size_t capacity;
+    int index_bits; /* 1, 2, 4 or 8: enough for every index so far, which may be far fewer than the palette has */
 };
 
-/* The fewest bits, 1, 2, 4 or 8, that hold a palette index. */
-int html_index_bits(const struct canvas *canvas);
-
-/* Appends a line of numbers: whether to clear the layer first, both axes, and a rectangle of blocks. Then, for each
- * row of that rectangle, what to add to each index, packed from the low bits up. */
+/* Appends a line of numbers: whether to clear the layer first, the bits an index, both axes, and a rectangle of blocks.
+ * Then, for each row of that rectangle, what to add to each index, packed from the low bits up. */
 bool html_layer_record(struct html_layer *layer, const struct frame *frame, bool from_nothing, struct buffer *record,
                        struct lifegen_error *error);
 

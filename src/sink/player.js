@@ -33,11 +33,11 @@ class Layer {
   }
 
   apply(reader) {
-    const [clears, runX, shiftX, columns, runY, shiftY, rows, left, top, right, bottom] =
+    const [clears, bits, runX, shiftX, columns, runY, shiftY, rows, left, top, right, bottom] =
       reader.textUntil("\n").split(" ").map(Number);
-    if (clears) Object.assign(this, { runX, shiftX, columns, runY, shiftY, rows, blocks: new Uint8Array(columns * rows) });
+    if (clears)
+      Object.assign(this, { runX, shiftX, columns, runY, shiftY, rows, blocks: new Uint8Array(columns * rows) });
     const { blocks } = this;
-    const bits = film.indexBits;
     const mask = (1 << bits) - 1;
     for (let y = top; y < bottom; y++) {
       const packed = reader.take(Math.ceil(((right - left) * bits) / 8));
@@ -99,7 +99,7 @@ class Projector {
   async show(frame) {
     this.wanted = frame;
     const index = this.reels.findIndex((reel) => frame < reel.end);
-    if (index < 0) throw new Error("the file is cut short");
+    if (index < 0) throw new Error(`no frame ${frame}`);
     const reel = this.reels[index];
     const next = this.reels[(index + 1) % this.reels.length];
     for (const other of this.reels) if (other !== reel && other !== next) other.forget();
@@ -149,7 +149,8 @@ class Player {
       await this.projector.show(this.frame);
     } catch (error) {
       this.pause();
-      Object.assign(element("problem"), { hidden: false, textContent: `Cannot play this page: ${error.message}` });
+      element("problem").hidden = false;
+      console.warn(error);
     }
   }
 

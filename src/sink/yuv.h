@@ -5,9 +5,12 @@
 
 enum yuv_matrix { YUV_BT601, YUV_BT709 };
 
+/* For each two pixels side by side, by the right one's index and then the left one's. */
 struct yuv_palette {
-    uint8_t luma[256];
-    uint32_t chroma[256]; /* Cb in the low half and Cr in the high, so that one addition sums both */
+    struct yuv_pair {
+        uint8_t luma[2];
+        uint32_t chroma_sum; /* Cb in the low half and Cr in the high, so that one addition sums both */
+    } pairs[256 * 256];
 };
 
 /* Y, Cb and Cr. */
