@@ -9,6 +9,7 @@
 #include "base/output_series.h"
 #include "base/text.h"
 #include "job/inputs.h"
+#include "job/plan.h"
 #include "sweep/files.h"
 #include "sweep/snapshot.h"
 
@@ -87,8 +88,7 @@ static bool record_files(struct job *job, struct lifegen_error *error)
 }
 
 /* With nothing to save, the run that found the fate is carried on, and a board need not go round its cycle again. */
-static bool skip_to_end(struct job *job, const struct fate *fate, struct universe **reached,
-                        struct lifegen_error *error)
+static bool skip_to_end(struct job *job, const struct fate *fate, struct lifegen_error *error)
 {
     int64_t last = job->plan.first_generation + job->plan.timeline.generations;
     /* A pattern that explodes would fill the memory long before a cap that nobody asked for. */
@@ -96,16 +96,12 @@ static bool skip_to_end(struct job *job, const struct fate *fate, struct univers
     if (fate->kind == FATE_UNSETTLED && given[OPTION_UNTIL] && !given[OPTION_GENERATIONS] && !given[OPTION_FRAMES])
         last = min_int64(last, fate->followed_to);
     bool repeats = fate->kind != FATE_UNSETTLED && grid_is_bounded(&job->start->grid) && !fate->dx && !fate->dy;
-    if (*reached && (repeats || (*reached)->generation <= last)) {
-        universe_free(job->universe);
-        job->universe = *reached;
-        *reached = NULL;
+    if (repeats && job->ending) {
+        /* An emulated B0 rule alternates, whatever the period of its cells. */
+        int64_t cycle = fate->period * max_int(1, job->start->rule->phase_count);
+        last = job->ending->generation + floor_modulo(last - job->ending->generation, cycle);
     }
-    /* An emulated B0 rule alternates, whatever the period of its cells. */
-    int64_t generations = last - job->universe->generation;
-    if (repeats && job->universe->generation >= fate->settled_at)
-        generations = floor_modulo(generations, fate->period * max_int(1, job->start->rule->phase_count));
-    return universe_step(job->universe, generations, error);
+    return plan_step_to(job, last, "running", error);
 }
 
 static bool run(struct job *job, struct fate *fate, struct buffer *thumbnail, struct lifegen_error *error)
@@ -114,14 +110,11 @@ static bool run(struct job *job, struct fate *fate, struct buffer *thumbnail, st
         return false;
     *fate = job->plan.fate;
     bool needs_run = snapshot_needs_run(job);
-    struct universe *reached = NULL;
-    bool ok = (job->plan.has_fate || fate_find_ending(job->universe, job->plan.timeline.generations, fate,
-                                                      job->output_count ? NULL : &reached, error)) &&
-              (!thumbnail || !needs_run || snapshot_append(thumbnail, job, error)) &&
-              (job->output_count ? record_files(job, error) : skip_to_end(job, fate, &reached, error)) &&
-              (!thumbnail || needs_run || snapshot_append(thumbnail, job, error));
-    universe_free(reached);
-    return ok;
+    return (job->plan.has_fate || fate_find_ending(job->universe, job->plan.timeline.generations, fate,
+                                                   job->output_count ? NULL : &job->ending, error)) &&
+           (!thumbnail || !needs_run || snapshot_append(thumbnail, job, error)) &&
+           (job->output_count ? record_files(job, error) : skip_to_end(job, fate, error)) &&
+           (!thumbnail || needs_run || snapshot_append(thumbnail, job, error));
 }
 
 static bool classify_elementary(const struct job *job, enum wolfram_class *class, struct lifegen_error *error)

@@ -134,7 +134,7 @@ bool sheet_layout_plan(struct sheet_layout *layout, const struct results *result
     int rows = (int)ceiling_divide(layout->tile_count, layout->columns);
     layout->most_px = (int)sqrt((double)MOST_PICTURE_PIXELS / layout->tile_count);
     layout->aim_px =
-        min_int(max_int(AIM_WIDTH_PX / layout->columns, LEAST_AIM_PX), min_int(MOST_AIM_PX, layout->most_px));
+        min_int(max_int(AIM_WIDTH_PX / max_int(layout->columns, rows / 2), LEAST_AIM_PX), min_int(MOST_AIM_PX, layout->most_px));
     int font_px = 9 + layout->aim_px / 36;
     layout->line_px = font_px * 4 / 3;
     layout->gap_px = font_px / 4 * 4;

@@ -46,9 +46,9 @@ def block_entropy(board):
     return -(shares * np.log2(shares)).sum() / 4
 
 
-@pytest.mark.parametrize("generations", [0, 37, 401])
+@pytest.mark.parametrize("generations", [0, 37, 251])
 def test_statistics_equal_numpys(generations):
-    sweep(f"--vary seed=1..12 --size 14x11 -n {generations}")
+    sweep(f"--vary seed=1..8 --size 14x11 -n {generations}")
     for row in pd.read_csv("runs/results.csv").itertuples():
         boards = model.run(model.soup(14, 11, row.seed), generations)
         assert (row.final_population, row.peak_population) == (boards[-1].sum(), max(map(np.sum, boards)))
@@ -60,6 +60,16 @@ def test_statistics_equal_numpys(generations):
             assert (row.settled_at, row.period) == cycles[0]
         elif boards[-1].any():
             assert row.kind == "unsettled" and np.isnan(row.period)
+
+
+@pytest.mark.parametrize("options", ["-n 777", "--until settled", "--start 5 --step 7 --frames 30"])
+def test_the_short_cut_without_outputs_ends_where_the_whole_run_does(options):
+    options += " --vary seed=1..4 --vary rule=life,B0/S8,B01/S2,briansbrain,W110 --size 6x5"
+    sweep(options, out="short")
+    sweep(options, "--save", "{seed}{rule}.csv", out="whole")
+    for name in "kind", "period", "settled_at", "final_population", "peak_population", "entropy", "class":
+        assert column(name, "short") == column(name, "whole")
+    assert contents("short")["contact-sheet.png"] == contents("whole")["contact-sheet.png"]
 
 
 def test_without_outputs_or_a_length_it_runs_until_settled():

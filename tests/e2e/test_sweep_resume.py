@@ -1,6 +1,7 @@
 """The journal: resuming, widening and shards."""
 import fcntl
 import os
+import re
 import shutil
 import signal
 import subprocess
@@ -10,7 +11,7 @@ from pathlib import Path
 
 import pytest
 
-from command import LIFEGEN, refused
+from command import BUILD, LIFEGEN, refused
 from sweeps import column, contents, sweep
 
 GIFS = "--size 16 -n 4 --cell 2 --bare --save {seed}.gif"
@@ -121,3 +122,31 @@ def test_a_journal_of_a_later_format_is_left_alone():
     JOURNAL.parent.mkdir(parents=True)
     JOURNAL.write_text("lifegen journal 2\n")
     assert "upgrade" in refused(*"sweep --vary seed=1 --out runs".split())
+
+
+def test_after_any_failed_allocation_or_write_it_says_so_and_resumes():
+    Path("in.rle").write_text("3o!")
+    Path("lengths").write_text("1\n2\n")
+    options = "--vary pattern=i?.rle --vary generations=@lengths --size 4 --bare --cell 1 --save {generations}.rgb"
+    sweep(options, "--shard", "0/2", out="half")
+
+    def run(**faults):
+        shutil.rmtree("runs", ignore_errors=True)
+        shutil.copytree("half", "runs")
+        return subprocess.run([BUILD / "tests/faults/lifegen", "sweep", *options.split(), "--threads=1", "--out=runs"],
+                              env=os.environ | faults, capture_output=True, text=True, timeout=60)
+
+    run(FAULT_COUNTS="counts")
+    whole, resumed = contents(), set()
+    for name, count in zip(["FAIL_ALLOCATION", "FAIL_WRITE"], Path("counts").read_text().split()):
+        for number in range(1, int(count) + 1):
+            result = run(**{name: str(number)})
+            if result.returncode:
+                assert result.returncode == 1 and re.fullmatch("(lifegen: .*\n)+", result.stderr), (name, number)
+                assert re.search("memory|at once|full|room|space", result.stderr), (name, number)
+                state = JOURNAL.exists() and JOURNAL.read_bytes(), *sorted(contents().items())
+                if state in resumed:
+                    continue
+                resumed.add(state)
+                sweep(options)
+            assert contents() == whole, (name, number)
