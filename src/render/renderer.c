@@ -8,6 +8,7 @@
 #include "render/graph.h"
 #include "render/grid_lines.h"
 #include "render/smooth.h"
+#include "render/survey.h"
 #include "render/title.h"
 #include "render/tracker.h"
 
@@ -69,17 +70,16 @@ static bool prepare_canvas(struct renderer *renderer, const struct look *look, c
     return palette_build(&renderer->palette, &renderer->canvas, &renderer->scheme, needs, error);
 }
 
-static bool prepare_shading(struct renderer *renderer, struct universe *start, struct lifegen_error *error)
+static bool prepare_shading(struct renderer *renderer, const struct look *look, struct universe *start,
+                            struct lifegen_error *error)
 {
-    cell_count population = 0;
-    struct rect bounds = {0};
-    if (!universe_population(start, &population, error) || !universe_bounds(start, &bounds, error))
+    double density = 0;
+    if (!survey_density(start, rect_cell_count(renderer->layout.board), &density, error))
         return false;
-    /* A small seed says nothing of what it will grow into, so it counts as sparse. */
-    double cells = fmax(rect_cell_count(bounds), rect_cell_count(renderer->layout.board));
-    renderer->smooth.fine = mosaic_for(&renderer->scheme, (double)population / cells, start->host->cpu);
-    renderer->smooth.coarse = renderer->smooth.fine;
-    return true;
+    renderer->smooth.fine = renderer->smooth.coarse = mosaic_for(&renderer->scheme, density, start->host->cpu);
+    /* So that the colour hardly changes when a view becomes too wide to read every state. */
+    return look->color_by != COLOR_BY_STATE || start->rule->states == 2 ||
+           survey_live_color(start, &renderer->scheme, error);
 }
 
 static bool prepare(struct renderer *renderer, const struct look *look, const struct scene *scene,
@@ -90,10 +90,11 @@ static bool prepare(struct renderer *renderer, const struct look *look, const st
     renderer->timeline = scene->timeline;
     if (!layout_plan(layout, look, scene->camera, &scene->start->grid, error) ||
         !scheme_choose(&renderer->scheme, look, scene->start->rule, error) ||
+        (!layout->cell_px && !prepare_shading(renderer, look, scene->start, error)) ||
         !prepare_canvas(renderer, look, scene->start, error))
         return false;
     renderer->title = title_open(look, scene, layout, &renderer->palette, error);
-    if (!renderer->title || (!layout->cell_px && !prepare_shading(renderer, scene->start, error)))
+    if (!renderer->title)
         return false;
     if (look->graph) {
         renderer->graph = graph_open(look, scene, layout, &renderer->palette, error);

@@ -184,3 +184,10 @@ def test_a_frames_title_does_not_depend_on_those_before():
     pictures = frames(*common, "-n", 101)
     for generation in (1, 9, 10, 11, 100, 101):
         assert np.array_equal(pictures[generation], still(*common, "--start", generation))
+
+
+@pytest.mark.parametrize("side", [2000, 10**5])
+def test_far_views_keep_the_color_of_the_states(side):
+    picture = still("x = 9, y = 1, rule = WireWorld\n9C!", f"--view=-9,-9,{side},{side}", "--resolution", "250x250",
+                    "--bare", "--colors", "black,white,red,lime")
+    assert picture[..., 1].any() and not picture[..., ::2].any()
