@@ -10,13 +10,22 @@
 enum { FILTER_NONE = 0, FILTER_UP = 2 };
 enum { BATCH_BYTES = 1 << 14, WINDOW_BITS = 15, MEMORY_LEVEL = 8 };
 
+/* Once it has seen twice its window, zlib keeps sliding hash tables that Z_RLE never uses. A full flush rewinds it. */
+enum { REWIND_BYTES = (2 << WINDOW_BITS) - 1024 };
+
+/* zlib gets a raw stream, and its checksum of a repeated row is taken once, not for every byte of every such row. */
+static const uint8_t zlib_header[] = {0x78, 0x01};
+
 bool png_pixels_begin(struct png_pixels *pixels, int width_px, int color_count, struct lifegen_error *error)
 {
     pixels->depth = png_depth_for(color_count);
     pixels->width_px = width_px;
     pixels->line_bytes = 1 + ((size_t)width_px * (size_t)pixels->depth + 7) / 8;
+    pixels->checksum = adler32(0, NULL, 0);
+    pixels->repeat_checksum = 0;
+    buffer_append(&pixels->stream, zlib_header, sizeof zlib_header);
     pixels->has_zlib = (pixels->has_zlib ? deflateReset(&pixels->zlib)
-                                         : deflateInit2(&pixels->zlib, Z_BEST_SPEED, Z_DEFLATED, WINDOW_BITS,
+                                         : deflateInit2(&pixels->zlib, Z_BEST_SPEED, Z_DEFLATED, -WINDOW_BITS,
                                                         MEMORY_LEVEL, Z_RLE)) == Z_OK;
     return pixels->has_zlib || fail_memory(error);
 }
@@ -68,6 +77,17 @@ static inline void pack_row(const uint8_t *row, int width_px, int depth, uint8_t
         pack_eight(load_eight(row) & ~(UINT64_MAX << 8 * width_px), depth, packed);
 }
 
+static void add_to_checksum(struct png_pixels *pixels, const uint8_t *line)
+{
+    if (*line == FILTER_NONE) {
+        pixels->checksum = adler32_z(pixels->checksum, line, pixels->line_bytes);
+        return;
+    }
+    if (!pixels->repeat_checksum)
+        pixels->repeat_checksum = adler32_z(adler32(0, NULL, 0), line, pixels->line_bytes);
+    pixels->checksum = adler32_combine(pixels->checksum, pixels->repeat_checksum, (z_off_t)pixels->line_bytes);
+}
+
 void png_pixels_add_row(struct png_pixels *pixels, const uint8_t *row)
 {
     uint8_t *line = buffer_room(&pixels->lines, pixels->line_bytes + sizeof(uint32_t));
@@ -84,14 +104,16 @@ void png_pixels_add_row(struct png_pixels *pixels, const uint8_t *row)
         pack_row(row, pixels->width_px, 4, line);
     else
         memcpy(line, row, pixels->line_bytes - 1);
+    add_to_checksum(pixels, line - 1);
     pixels->lines.size += pixels->line_bytes;
-    if (pixels->lines.size >= BATCH_BYTES)
-        deflate_lines(pixels, Z_NO_FLUSH);
+    if (pixels->lines.size + pixels->line_bytes > REWIND_BYTES)
+        deflate_lines(pixels, Z_FULL_FLUSH);
 }
 
 bool png_pixels_end(struct png_pixels *pixels, struct lifegen_error *error)
 {
     deflate_lines(pixels, Z_FINISH);
+    buffer_append(&pixels->stream, &(uint32_t){htobe32((uint32_t)pixels->checksum)}, sizeof(uint32_t));
     return buffer_check(&pixels->lines, error) && buffer_check(&pixels->stream, error);
 }
 

@@ -15,7 +15,8 @@ struct png_pixels {
     bool has_zlib;
     int depth, width_px;
     size_t line_bytes;
-    struct buffer lines; /* filtered, and waiting for zlib */
+    uLong checksum, repeat_checksum; /* the second is of one repeated row, and 0 until there is one */
+    struct buffer lines;             /* filtered, and waiting for zlib */
 };
 
 /* Adds to what `stream` holds. */
