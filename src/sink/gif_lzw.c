@@ -7,7 +7,7 @@
 #include "base/memory.h"
 #include "sink/gif_parser.h"
 
-enum { MAX_GROUP_RUNS = 1 << 15 };
+enum { MAX_GROUP_RUNS = 1 << 15, SURVEY_ROWS = 16, OPAQUE_RUNS_PERCENT = 125 };
 
 struct lzw {
     struct parser *parser;
@@ -43,7 +43,7 @@ void lzw_free(struct lzw *lzw)
     free(lzw);
 }
 
-/* The frames, and the rows of them that are being coded. */
+/* What is being coded. */
 struct view {
     const struct frame *frame, *previous;
     struct rect area;
@@ -57,7 +57,7 @@ static int shared_run_px(const struct view *view, int role)
     return has_moved ? 1 : band->run_px;
 }
 
-static int find_row_runs(struct lzw *lzw, const struct view *view, int role, int y)
+static int find_row_runs(struct lzw *lzw, const struct view *view, int role, int y, bool is_opaque)
 {
     const struct band *band = &view->frame->bands[role];
     struct rect changed = band->changed;
@@ -65,12 +65,33 @@ static int find_row_runs(struct lzw *lzw, const struct view *view, int role, int
     int cell_px = shared_run_px(view, role);
     struct row_span span = {
         .now = view->frame->rows[y] + changed.left,
-        .before = view->previous ? view->previous->rows[y] + changed.left : NULL,
+        .before = is_opaque ? NULL : view->previous->rows[y] + changed.left,
         .width_px = (int)rect_width(changed),
         .cell_px = cell_px,
         .first_cell_px = cell_px - (int)floor_modulo(changed.left - band->origin_px, cell_px),
     };
     return gif_find_runs(&span, lzw->transparent_index, left_px, lzw->scratch, lzw->row);
+}
+
+/* How to code a band, judging from some of its rows. */
+struct survey {
+    bool is_opaque;
+    int64_t runs; /* an estimate */
+};
+
+static struct survey survey_band(struct lzw *lzw, const struct view *view, int role)
+{
+    struct rect changed = view->frame->bands[role].changed;
+    int64_t step = (changed.bottom - changed.top) / SURVEY_ROWS | 1, opaque_runs = 0, changed_runs = 0;
+    for (int64_t y = changed.top + step / 2; y < changed.bottom; y += step) {
+        opaque_runs += find_row_runs(lzw, view, role, (int)y, true);
+        changed_runs += find_row_runs(lzw, view, role, (int)y, !view->previous);
+    }
+    /* Transparency is one more index to tell apart, so it must save runs: a good share, unless cells have blended
+     * edges and so many indexes anyway. */
+    int percent = view->frame->canvas->cell_px ? OPAQUE_RUNS_PERCENT : 100;
+    bool is_opaque = !view->previous || 100 * opaque_runs < percent * changed_runs;
+    return (struct survey){is_opaque, (is_opaque ? opaque_runs : changed_runs) * step};
 }
 
 static inline void add_run(struct lzw *lzw, uint32_t end, uint32_t index)
@@ -126,12 +147,12 @@ static bool add_unchanged_rows(struct lzw *lzw, const struct view *view, int64_t
     return true;
 }
 
-static bool encode_band(struct lzw *lzw, const struct view *view, int role, struct lifegen_error *error)
+static bool encode_band(struct lzw *lzw, const struct view *view, int role, bool is_opaque, struct lifegen_error *error)
 {
     struct rect changed = view->frame->bands[role].changed;
     uint32_t width_px = (uint32_t)rect_width(view->area), left_px = (uint32_t)(changed.left - view->area.left);
     for (int y = (int)changed.top; y < changed.bottom;) {
-        int row_count = find_row_runs(lzw, view, role, y);
+        int row_count = find_row_runs(lzw, view, role, y, is_opaque);
         int rows = count_equal_rows(view, y, min_int((int)changed.bottom, y + 1 + MAX_GROUP_RUNS / row_count));
         if (!make_room(lzw, rows * (row_count + 2), error))
             return false;
@@ -160,11 +181,13 @@ bool lzw_encode(struct lzw *lzw, const struct frame *frame, const struct frame *
 {
     struct view view = {frame, previous, area};
     lzw->count = 0;
-    parser_begin(lzw->parser, shared_run_px(&view, BAND_BOARD), codes);
+    struct survey board = survey_band(lzw, &view, BAND_BOARD);
+    parser_begin(lzw->parser, shared_run_px(&view, BAND_BOARD), board.runs, codes);
     for (int role = 0; role < BAND_COUNT; role++) {
         struct rect changed = frame->bands[role].changed;
+        bool is_opaque = role == BAND_BOARD ? board.is_opaque : !previous;
         if (!rect_is_empty(changed) && !(add_unchanged_rows(lzw, &view, changed.top, error) &&
-                                         encode_band(lzw, &view, role, error) && buffer_check(codes, error)))
+                                         encode_band(lzw, &view, role, is_opaque, error) && buffer_check(codes, error)))
             return false;
     }
     if (!add_unchanged_rows(lzw, &view, area.bottom, error))

@@ -2,9 +2,10 @@
  *
  * - Greedy strings start anywhere inside a cell, so the dictionary learns each shape once for every offset. Here a
  *   string that starts inside a cell stops at a cell's edge, and once the dictionary is full they all do.
+ * - The longest string is not always the best: a shorter one wins if the string after it then reaches further.
  * - Under a full dictionary a repeated row soon falls into step with the row above, and its codes are copied.
  *
- * A frame too plain to fill the dictionary gains little from either. */
+ * A frame too plain to fill the dictionary gains little from all this. */
 #include "sink/gif_parser.h"
 
 #include <endian.h>
@@ -17,8 +18,9 @@ enum {
     MAX_CODE_BITS = 12,
     BATCH_CODES = 256,
     LOG_CODES = 8192,
-    MIN_ALIGNED_CELL_PX = 3,  /* smaller cells have too few offsets to pay for the shorter strings */
-    LEARNING_COST_CODES = 600 /* about what a new dictionary loses while it fills */
+    MIN_ALIGNED_CELL_PX = 3,    /* smaller cells have too few offsets to pay for the shorter strings */
+    MAX_PLAIN_RUNS = 12000,     /* a frame with more spends most of its codes under a full dictionary */
+    LEARNING_COST_CODES = 1500, /* about what a new dictionary loses while it fills */
 };
 
 struct bit_writer {
@@ -45,6 +47,7 @@ struct parser {
     uint32_t position;
     uint32_t cell_px;
     uint64_t cell_reciprocal;
+    bool is_plain;
 
     struct tally learning, recent; /* while the dictionary filled, and since the last review */
     int64_t excess_codes;
@@ -106,8 +109,9 @@ static void clear(struct parser *parser)
     parser->excess_codes = parser->log_count = parser->log_cursor = 0;
 }
 
-void parser_begin(struct parser *parser, int cell_px, struct buffer *codes)
+void parser_begin(struct parser *parser, int cell_px, int64_t expected_runs, struct buffer *codes)
 {
+    parser->is_plain = expected_runs <= MAX_PLAIN_RUNS;
     parser->output = codes;
     parser->writer = (struct bit_writer){0};
     parser->code_bits = parser->index_bits + 1;
@@ -133,6 +137,42 @@ static inline void end_at_cell_edge(const struct parser *parser, struct match *m
     match->taken -= can_spare ? spare : 0;
 }
 
+/* Where the next string ends, if this one has so many pixels of its last run. */
+static inline uint32_t reach(const struct dictionary *dictionary, const struct match *match, uint32_t taken)
+{
+    struct match next = dictionary_match(dictionary, match->run, match->start + taken);
+    return next.start + next.taken;
+}
+
+/* A shortened string teaches the dictionary nothing, so it must gain half a cell, and pays only in a plain frame. */
+static inline void shorten_while_learning(const struct parser *parser, struct match *match, const struct pixel_run *run,
+                                          uint32_t position)
+{
+    const struct dictionary *dictionary = &parser->dictionary;
+    uint32_t longest = match->taken;
+    bool starts_at_edge = past_cell_edge(parser, run->end - position) == 0;
+    if (starts_at_edge && !parser->is_plain)
+        return;
+    end_at_cell_edge(parser, match, position);
+    if (starts_at_edge && match->taken != longest &&
+        reach(dictionary, match, match->taken) <= reach(dictionary, match, longest) + parser->cell_px / 2)
+        match->taken = longest;
+}
+
+/* Tries one cell less, and none of the last run. */
+static inline void shorten_when_full(const struct parser *parser, struct match *match)
+{
+    const struct dictionary *dictionary = &parser->dictionary;
+    uint32_t best = reach(dictionary, match, match->taken);
+    for (uint32_t taken = match->taken - parser->cell_px;; taken = 0) {
+        uint32_t end = reach(dictionary, match, taken);
+        match->taken = end > best ? taken : match->taken;
+        best = end > best ? end : best;
+        if (taken == 0)
+            return;
+    }
+}
+
 /* Each of these writes up to a batch of codes, and returns how many. */
 
 static int parse_while_learning(struct parser *parser, struct passage *passage)
@@ -147,8 +187,8 @@ static int parse_while_learning(struct parser *parser, struct passage *passage)
         struct match match = dictionary_match(dictionary, run, position);
         if (match.run >= passage->stop)
             break;
-        if (aligns && match.run != run && past_cell_edge(parser, run->end - position))
-            end_at_cell_edge(parser, &match, position);
+        if (aligns && match.run != run)
+            shorten_while_learning(parser, &match, run, position);
         put_bits(&writer, dictionary_code(dictionary, &match), parser->code_bits);
         parser->code_bits += dictionary->next_code == 1 << parser->code_bits;
         /* The decoder numbers a new string even where it is one that it knows. */
@@ -188,6 +228,8 @@ static int parse_when_full(struct parser *parser, struct passage *passage)
             if (match.run >= stop)
                 break;
             end_at_cell_edge(parser, &match, position);
+            if (match.run != run && match.taken >= parser->cell_px)
+                shorten_when_full(parser, &match);
             now->code = (uint16_t)dictionary_code(dictionary, &match);
             run = match.run;
             position = match.start + match.taken;

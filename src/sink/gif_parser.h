@@ -20,7 +20,7 @@ struct passage {
 struct parser *parser_create(int index_count, int index_bits, struct lifegen_error *error);
 void parser_free(struct parser *parser);
 
-/* A failure to grow `codes` shows in the buffer. */
-void parser_begin(struct parser *parser, int cell_px, struct buffer *codes);
+/* A rough count of the frame's runs is enough. A failure to grow `codes` shows in the buffer. */
+void parser_begin(struct parser *parser, int cell_px, int64_t expected_runs, struct buffer *codes);
 void parser_advance(struct parser *parser, struct passage *passage);
 void parser_end(struct parser *parser, struct passage *passage);

@@ -7,7 +7,7 @@
 #include <emmintrin.h>
 #endif
 
-enum { WORD_CELLS = 64, VECTOR_CELLS = 16 };
+enum { WORD_CELLS = 64, VECTOR_CELLS = 16, MAX_GAP_CELLS = 8 };
 
 typedef uint8_t byte_vector __attribute__((vector_size(VECTOR_CELLS)));
 
@@ -42,7 +42,6 @@ static inline uint64_t differing(const uint8_t *a, const uint8_t *b, int count)
     return count < WORD_CELLS ? ~equal & ~(UINT64_MAX << count) : ~equal;
 }
 
-/* Every `step`th of 16 * `step` bytes, where that is a power of two up to 8. */
 static inline byte_vector halve(byte_vector a, byte_vector b)
 {
     return __builtin_shufflevector(a, b, 0, 2, 4, 6, 8, 10, 12, 14, 16, 18, 20, 22, 24, 26, 28, 30);
@@ -85,12 +84,24 @@ static const uint8_t *sample_cells(const uint8_t *pixels, const struct row_span 
     return cells;
 }
 
-/* A gap of a cell or two between changes costs less in its own colours than as a transparent run. */
-static inline uint64_t close_gaps(uint64_t previous, uint64_t changed, uint64_t next)
+/* A short gap between changes costs less in its own colours than as a transparent run. Spreading the changes to the
+ * right, and then shrinking them back, closes such gaps. */
+static inline uint64_t spread(uint64_t previous, uint64_t word)
 {
-    uint64_t one_before = changed << 1 | previous >> 63, two_before = changed << 2 | previous >> 62;
-    uint64_t one_after = changed >> 1 | next << 63, two_after = changed >> 2 | next << 62;
-    return changed | (one_before & (one_after | two_after)) | (two_before & one_after);
+    uint64_t result = word;
+#pragma GCC unroll 8
+    for (int shift = 1; shift <= MAX_GAP_CELLS; shift++)
+        result |= word << shift | previous >> (WORD_CELLS - shift);
+    return result;
+}
+
+static inline uint64_t shrink(uint64_t word, uint64_t next)
+{
+    uint64_t result = word;
+#pragma GCC unroll 8
+    for (int shift = 1; shift <= MAX_GAP_CELLS; shift++)
+        result &= word >> shift | next << (WORD_CELLS - shift);
+    return result;
 }
 
 size_t gif_runs_scratch_bytes(int width_px)
@@ -108,13 +119,13 @@ int gif_find_runs(const struct row_span *span, uint32_t transparent_index, uint3
                      : NULL;
     uint32_t cell_px = (uint32_t)span->cell_px, first_end = start + (uint32_t)span->first_cell_px;
     struct pixel_run *run = runs;
-    uint64_t previous = 0, changed = before ? differing(now, before, count) : UINT64_MAX;
+    uint64_t changed = before ? differing(now, before, count) : UINT64_MAX, near = spread(0, changed);
     for (int first = 0; first < count; first += WORD_CELLS) {
         int left = count - first;
         uint64_t next =
             before ? differing(now + first + WORD_CELLS, before + first + WORD_CELLS, left - WORD_CELLS) : UINT64_MAX;
-        uint64_t opaque = close_gaps(previous, changed, next);
-        uint64_t is_next_opaque = opaque >> 1 | close_gaps(changed, next, 0) << 63;
+        uint64_t next_near = spread(changed, next), opaque = shrink(near, next_near);
+        uint64_t is_next_opaque = opaque >> 1 | shrink(next_near, 0) << (WORD_CELLS - 1);
         uint64_t ends =
             (opaque ^ is_next_opaque) | (opaque ? opaque & differing(now + first, now + first + 1, left) : 0);
         if (left <= WORD_CELLS)
@@ -125,7 +136,7 @@ int gif_find_runs(const struct row_span *span, uint32_t transparent_index, uint3
             *run++ = (struct pixel_run){first_end + (uint32_t)(first + bit) * cell_px,
                                         (now[first + bit] & is_opaque) | (transparent_index & ~is_opaque)};
         }
-        previous = changed;
+        near = next_near;
         changed = next;
     }
     run[-1].end = start + (uint32_t)span->width_px;
