@@ -8,7 +8,7 @@ CROSS_SOURCES := $(sort $(wildcard $(patsubst %,src/%/*.c,base rule kernel patte
 .PHONY: test-aarch64
 
 test-aarch64:
-	$(MAKE) BUILD=$(CROSS_BUILD) CC='$(CROSS_CC)' CPPFLAGS=-Itests/cross SOURCES='$(CROSS_SOURCES)' \
+	$(MAKE) BUILD=$(CROSS_BUILD) CC='$(CROSS_CC)' PACKAGE_FLAGS=-Itests/cross SOURCES='$(CROSS_SOURCES)' \
 		$(CROSS_TESTS:%=$(CROSS_BUILD)/tests/unit/%_test.emulated)
 
 $(BUILD)/%.emulated: $(BUILD)/%.o $(BUILD)/tests/support/plain.o $(INTERNAL)
