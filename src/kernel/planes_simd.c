@@ -1,6 +1,6 @@
 #include "kernel/planes.h"
 
-#include "kernel/vector.h"
+#include "kernel/bit_count.h"
 
 enum { LANES = sizeof(vector) };
 
@@ -31,6 +31,20 @@ ALWAYS_INLINE vector occupied(const struct planes *planes, const uint8_t *cells)
     for (int plane = 1; plane <= planes->age_planes; plane++)
         any |= vector_load(cells + plane * planes->plane_stride);
     return planes->is_banded ? any : ~is_zero(any) & EACH_BYTE;
+}
+
+ALWAYS_INLINE bool has_two_states(const struct planes *planes)
+{
+    return planes->is_banded && !planes->age_planes;
+}
+
+/* The same planes, with constants from which the compiler makes a loop of its own for the commonest case. */
+ALWAYS_INLINE struct planes of_two_states(const struct planes *planes)
+{
+    struct planes known = *planes;
+    known.is_banded = true;
+    known.age_planes = 0;
+    return known;
 }
 
 /* A row of the board, for walking down it without dividing. */
@@ -113,34 +127,6 @@ static void add_window(const struct planes *board, struct rect window, const uin
     }
 }
 
-/* Counts bits in each byte, and adds the bytes up only before they could overflow. */
-struct tally {
-    vector bytes;
-    int pending;
-    uint64_t total;
-};
-
-ALWAYS_INLINE uint64_t tally_total(struct tally *tally)
-{
-    const uint64_t even_bytes = 0x00FF00FF00FF00FF;
-    vector pairs = (tally->bytes & even_bytes) + (tally->bytes >> 8 & even_bytes);
-    uint64_t sums = 0;
-#pragma GCC unroll 8
-    for (int i = 0; i < VECTOR_WORDS; i++)
-        sums += pairs[i];
-    *tally = (struct tally){.total = tally->total + (sums * 0x0001000100010001 >> 48)};
-    return tally->total;
-}
-
-ALWAYS_INLINE void tally_add(struct tally *tally, vector bits)
-{
-    bits -= bits >> 1 & 0x55 * EACH_BYTE;
-    bits = (bits & 0x33 * EACH_BYTE) + (bits >> 2 & 0x33 * EACH_BYTE);
-    tally->bytes += (bits + (bits >> 4)) & 0x0F * EACH_BYTE;
-    if (++tally->pending == UINT8_MAX / 8)
-        tally_total(tally);
-}
-
 /* Runs `body` with `x` at each vector of a row and `real` masking what is not a cell. */
 #define FOR_EACH_VECTOR(planes, row, body) \
     do { \
@@ -152,13 +138,17 @@ ALWAYS_INLINE void tally_add(struct tally *tally, vector bits)
         body; \
     } while (0)
 
-static uint64_t population(const struct planes *board)
+ALWAYS_INLINE uint64_t population_of(struct planes planes)
 {
-    const struct planes planes = *board;
-    struct tally tally = {0};
+    vector counts = {0};
     for (int row = 0; row < planes.rows; row++)
-        FOR_EACH_VECTOR(&planes, row, tally_add(&tally, occupied(&planes, planes_row(&planes, row) + x) & real));
-    return tally_total(&tally);
+        FOR_EACH_VECTOR(&planes, row, counts += vector_count_bits(occupied(&planes, planes_row(&planes, row) + x) & real));
+    return vector_total(counts);
+}
+
+static uint64_t population(const struct planes *planes)
+{
+    return has_two_states(planes) ? population_of(of_two_states(planes)) : population_of(*planes);
 }
 
 static bool identical(const struct planes *a, const struct planes *b)
@@ -176,17 +166,16 @@ static bool identical(const struct planes *a, const struct planes *b)
 }
 
 struct surveyor {
-    struct tally population, births;
-    vector in_row;
+    vector population, births, in_row;
 };
 
 ALWAYS_INLINE void survey_vector(struct surveyor *surveyor, vector cells, uint8_t *columns, uint8_t *seen, int x)
 {
-    tally_add(&surveyor->population, cells);
+    surveyor->population += vector_count_bits(cells);
     surveyor->in_row |= cells;
     vector_store(columns + x, vector_load(columns + x) | cells);
     if (seen) {
-        tally_add(&surveyor->births, cells & ~vector_load(seen + x));
+        surveyor->births += vector_count_bits(cells & ~vector_load(seen + x));
         vector_store(seen + x, cells);
     }
 }
@@ -199,9 +188,8 @@ ALWAYS_INLINE unsigned bands_in(vector cells)
     return (uint8_t)(any | any >> 8);
 }
 
-static struct survey survey(const struct planes *board, uint8_t *columns, uint8_t *seen)
+ALWAYS_INLINE struct survey survey_of(struct planes planes, uint8_t *columns, uint8_t *seen)
 {
-    const struct planes planes = *board;
     size_t row_bytes = whole_vectors(planes.width);
     struct surveyor surveyor = {0};
     int top = planes.height, bottom = 0, left = 0, right = planes.width;
@@ -223,20 +211,41 @@ static struct survey survey(const struct planes *board, uint8_t *columns, uint8_
         left++;
     while (!columns[right - 1])
         right--;
-    return (struct survey){tally_total(&surveyor.population), tally_total(&surveyor.births), {left, top, right, bottom}};
+    return (struct survey){vector_total(surveyor.population), vector_total(surveyor.births), {left, top, right, bottom}};
 }
 
-static void count_columns(const struct planes *board, struct rect window, uint8_t *counts)
+static struct survey survey(const struct planes *planes, uint8_t *columns, uint8_t *seen)
 {
-    const struct planes planes = *board;
+    return has_two_states(planes) ? survey_of(of_two_states(planes), columns, seen) : survey_of(*planes, columns, seen);
+}
+
+/* Two rows at a time; an odd one out is paired with itself, and one of the two masked. */
+ALWAYS_INLINE void count_columns_of(struct planes planes, struct rect window, uint8_t *counts)
+{
     int width = (int)rect_width(window);
     struct cursor at = cursor_at(&planes, (int)window.top);
     memset(counts, 0, whole_vectors(width));
-    for (int64_t y = window.top; y < window.bottom; y++, at = cursor_below(&planes, at)) {
-        const uint8_t *cells = planes_row(&planes, at.row) + window.left;
-        for (int x = 0; x < width; x += LANES)
-            vector_store(counts + x, vector_load(counts + x) + (occupied(&planes, cells + x) >> at.band & EACH_BYTE));
+    for (int64_t y = window.top; y < window.bottom; y += 2) {
+        bool is_pair = y + 1 < window.bottom;
+        struct cursor below = is_pair ? cursor_below(&planes, at) : at;
+        const uint8_t *first = planes_row(&planes, at.row) + window.left, first_bit = 1 << at.band;
+        const uint8_t *second = planes_row(&planes, below.row) + window.left, second_bit = is_pair << below.band;
+        for (int x = 0; x < width; x += LANES) {
+            vector8 count = (vector8)vector_load(counts + x) + 2;
+            count += (vector8)(((vector8)occupied(&planes, first + x) & first_bit) == 0);
+            count += (vector8)(((vector8)occupied(&planes, second + x) & second_bit) == 0);
+            vector_store(counts + x, (vector)count);
+        }
+        at = cursor_below(&planes, below);
     }
+}
+
+static void count_columns(const struct planes *planes, struct rect window, uint8_t *counts)
+{
+    if (has_two_states(planes))
+        count_columns_of(of_two_states(planes), window, counts);
+    else
+        count_columns_of(*planes, window, counts);
 }
 
 const struct plane_kernel VARIANT_NAME(plane_kernel) = {

@@ -100,28 +100,47 @@ void board_free(struct universe *universe)
     free(board);
 }
 
-static void set_bits(uint8_t *cells, uint32_t length, uint8_t bit, bool value)
+/* A word at a time, so that a short run seldom costs a mispredicted branch. */
+static void set_bits(uint8_t *row, size_t left, size_t right, int band, bool value)
 {
-    for (uint32_t x = 0; x < length; x++)
-        cells[x] = value ? cells[x] | bit : cells[x] & ~bit;
+    uint64_t bits = UINT64_C(0x0101010101010101) << band, mask = bits << left % 8 * 8;
+    for (size_t x = left - left % 8; x < right; x += 8, mask = bits) {
+        uint64_t word;
+        memcpy(&word, row + x, sizeof word);
+        mask &= UINT64_MAX >> 8 * max_int64(0, (int64_t)(x + 8 - right));
+        word = value ? word | mask : word & ~mask;
+        memcpy(row + x, &word, sizeof word);
+    }
+}
+
+void board_add_runs_at(struct board *board, struct rect frame, const struct run *runs, size_t count)
+{
+    const struct planes planes = board->planes;
+    int64_t y = frame.top;
+    uint8_t *row = planes.cells;
+    int band = 0;
+    board->has_stepped = false;
+    for (const struct run *run = runs; run < runs + count; run++) {
+        if (run->y != y) {
+            y = run->y;
+            row = planes_row(&planes, (int)(y - frame.top) % planes.rows);
+            band = (int)(y - frame.top) / planes.rows;
+        }
+        size_t left = run->x - frame.left, right = left + run->length;
+        if (!planes.is_banded) {
+            memset(row + left, run->state, run->length);
+            continue;
+        }
+        unsigned bits = (run->state - 1) << 1 | (run->state == 1);
+        for (int plane = 0; plane <= planes.age_planes; plane++)
+            set_bits(row + plane * planes.plane_stride, left, right, band, bits >> plane & 1);
+    }
 }
 
 bool board_add_runs(struct universe *universe, const struct run *runs, size_t count, struct lifegen_error *error)
 {
     (void)error;
-    const struct planes planes = as_board(universe)->planes;
-    as_board(universe)->has_stepped = false;
-    for (const struct run *run = runs; run < runs + count; run++) {
-        uint8_t *cells = planes_row(&planes, (int)run->y % planes.rows) + run->x;
-        if (!planes.is_banded) {
-            memset(cells, run->state, run->length);
-            continue;
-        }
-        uint8_t bit = 1 << (int)run->y / planes.rows;
-        set_bits(cells, run->length, bit, run->state == 1);
-        for (int plane = 0; plane < planes.age_planes; plane++)
-            set_bits(cells + (plane + 1) * planes.plane_stride, run->length, bit, (run->state - 1) >> plane & 1);
-    }
+    board_add_runs_at(as_board(universe), grid_area(&universe->grid), runs, count);
     return true;
 }
 

@@ -18,11 +18,13 @@ struct board {
     uint8_t *columns; /* scratch, a byte a column */
 
     uint8_t *seen; /* which cells the last census found, or NULL */
-    uint64_t seen_population;
+    struct census last_census;
 
     struct stepper *stepper; /* made by the first step */
     bool has_stepped; /* since cells were added, so the side halos are filled and `spare` is the generation before */
-    int newest_row;          /* space-time only */
+
+    int newest_row;  /* space-time only */
+    int unseen_rows; /* likewise: how many, up to the newest, may have changed since the last census */
 };
 
 static inline struct board *as_board(struct universe *universe)
@@ -53,6 +55,7 @@ bool board_visit(struct universe *universe, struct rect window, struct run_visit
 bool board_identical(struct universe *a, struct universe *b, bool *identical, struct lifegen_error *error);
 
 /* The same for a board that covers `frame` of some larger grid, in that grid's coordinates. */
+void board_add_runs_at(struct board *board, struct rect frame, const struct run *runs, size_t count);
 void board_read_at(struct board *board, struct rect frame, struct rect window, uint8_t *states, size_t stride);
 bool board_read_blocks_at(struct board *board, struct rect frame, struct rect blocks, int shift, float *populations,
                           struct lifegen_error *error);

@@ -40,9 +40,9 @@ bool board_census(struct universe *universe, struct census *census, struct lifeg
     *census = (struct census){.generation = universe->generation,
                               .population = survey.population,
                               .births = is_first ? 0 : survey.births,
-                              .deaths = board->seen_population + survey.births - survey.population,
+                              .deaths = board->last_census.population + survey.births - survey.population,
                               .bounds = survey.bounds};
-    board->seen_population = survey.population;
+    board->last_census = *census;
     return true;
 }
 
@@ -85,6 +85,12 @@ static void add_to_blocks(const uint8_t *counts, int width, int first_width, int
 {
     for (int x = 0, end = first_width; x < width; end = min_int(end + side, width), totals++) {
         int64_t total = *totals;
+        for (; x + 8 <= end; x += 8) {
+            const uint64_t even_bytes = 0x00FF00FF00FF00FF;
+            uint64_t eight;
+            memcpy(&eight, counts + x, sizeof eight);
+            total += (int64_t)(((eight & even_bytes) + (eight >> 8 & even_bytes)) * 0x0001000100010001 >> 48);
+        }
         for (; x < end; x++)
             total += counts[x];
         *totals = total;
@@ -106,7 +112,9 @@ bool board_read_blocks_at(struct board *board, struct rect frame, struct rect bl
     struct rect strip = {.left = block_start(inside.left, shift, frame.left, width),
                          .right = block_start(inside.right, shift, frame.left, width)};
     int first_width = (int)(block_start(inside.left + 1, shift, frame.left, width) - strip.left);
-    for (int64_t y = inside.top; y < inside.bottom; y++) {
+    /* Rows of blocks a band apart are in the same bytes, so they are taken together, while those are in the cache. */
+    int64_t band_blocks = max_int64(min_int64((int64_t)board->planes.rows >> shift, (int64_t)rect_height(inside)), 1);
+    for (int64_t i = 0, y = inside.top; i < (int64_t)rect_height(inside); i++) {
         int64_t bottom = block_start(y + 1, shift, frame.top, height);
         for (strip.top = block_start(y, shift, frame.top, height); strip.top < bottom; strip.top = strip.bottom) {
             strip.bottom = min_int64(strip.top + UINT8_MAX, bottom);
@@ -118,6 +126,7 @@ bool board_read_blocks_at(struct board *board, struct rect frame, struct rect bl
             row[x] = (float)totals[x];
             totals[x] = 0;
         }
+        y = y + band_blocks < inside.bottom ? y + band_blocks : inside.top + (y - inside.top) % band_blocks + 1;
     }
     free(totals);
     return true;

@@ -176,15 +176,12 @@ static struct universe *duplicate(struct universe *universe, struct lifegen_erro
 static bool add_runs(struct universe *universe, const struct run *runs, size_t count, struct lifegen_error *error)
 {
     const struct framed *now = &as_growing(universe)->now;
-    for (size_t i = 0; i < count; i++) {
-        struct run run = runs[i];
-        if (!expect(universe, (struct rect){run.x, run.y, run.x + run.length, run.y + 1}, error))
-            return false;
-        run.x -= now->frame.left;
-        run.y -= now->frame.top;
-        if (!board_add_runs(now->board, &run, 1, error))
-            return false;
-    }
+    struct rect area = {0};
+    for (const struct run *run = runs; run < runs + count; run++)
+        area = rect_union(area, (struct rect){run->x, run->y, run->x + run->length, run->y + 1});
+    if (!expect(universe, area, error))
+        return false;
+    board_add_runs_at(as_board(now->board), now->frame, runs, count);
     return true;
 }
 
@@ -269,7 +266,7 @@ static bool take_census(struct universe *universe, struct census *census, struct
             return false;
         struct planes source = seen_planes(old), target = seen_planes(new);
         transfer(&self->censused, &source, &self->now, &target, self->censused.frame);
-        new->seen_population = old->seen_population;
+        new->last_census = old->last_census;
         board_free(self->censused.board);
         self->censused.board = NULL;
     }

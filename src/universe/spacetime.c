@@ -27,6 +27,7 @@ static bool add_runs(struct universe *universe, const struct run *runs, size_t c
     struct board *board = as_board(universe);
     for (size_t i = 0; i < count; i++)
         board->newest_row = max_int(board->newest_row, (int)runs[i].y);
+    board->unseen_rows = board->planes.height;
     return board_add_runs(universe, runs, count, error);
 }
 
@@ -35,12 +36,14 @@ static bool add_window(struct universe *universe, struct rect window, const uint
 {
     struct board *board = as_board(universe);
     board->newest_row = max_int(board->newest_row, (int)window.bottom - 1);
+    board->unseen_rows = board->planes.height;
     return board_add_window(universe, window, states, stride, error);
 }
 
 static void scroll(struct board *board)
 {
     struct planes *planes = &board->planes;
+    board->unseen_rows = planes->height;
     planes->cells += planes->stride;
     if (planes->cells == board->spare) {
         planes->cells = board->spare - planes->plane_stride;
@@ -59,6 +62,7 @@ static bool step(struct universe *universe, int64_t generations, struct lifegen_
         uint8_t *newest = planes_row(planes, board->newest_row);
         newest[-1] = wraps && newest[planes->width - 1];
         newest[planes->width] = wraps && newest[0];
+        board->unseen_rows = min_int(board->unseen_rows + 1, planes->height);
         if (board->newest_row + 1 < planes->height)
             board->newest_row++;
         else
@@ -71,6 +75,27 @@ static bool step(struct universe *universe, int64_t generations, struct lifegen_
     return true;
 }
 
+/* While the board fills, only the new rows need looking at. */
+static bool take_census(struct universe *universe, struct census *census, struct lifegen_error *error)
+{
+    struct board *board = as_board(universe);
+    int rows = board->unseen_rows, top = board->newest_row + 1 - rows;
+    board->unseen_rows = 0;
+    if (!board->seen || top <= 0)
+        return board_census(universe, census, error);
+    struct planes added = board->planes;
+    added.cells = planes_row(&board->planes, top);
+    added.rows = added.height = rows;
+    struct survey survey = board->kernel->survey(&added, board->columns, board->seen + top * whole_vectors(added.width));
+    *census = board->last_census = (struct census){
+        .generation = universe->generation,
+        .population = board->last_census.population + survey.population,
+        .births = survey.births,
+        .bounds = survey.population ? rect_union(board->last_census.bounds, rect_moved(survey.bounds, 0, top)) : board->last_census.bounds,
+    };
+    return true;
+}
+
 const struct engine_type spacetime_engine = {
     .create = create,
     .clone = board_clone,
@@ -80,7 +105,7 @@ const struct engine_type spacetime_engine = {
     .step = step,
     .population = board_population,
     .bounds = board_bounds,
-    .census = board_census,
+    .census = take_census,
     .read = board_read,
     .read_blocks = board_read_blocks,
     .visit = board_visit,

@@ -174,6 +174,23 @@ void assert_matches_plain(struct universe *universe, const struct plain *plain, 
     assert_int_equal(universe->generation, plain->generation);
 }
 
+void assert_census_matches(struct universe *universe, const struct plain *plain, const uint8_t *before, int64_t left,
+                           int64_t top)
+{
+    struct lifegen_error error;
+    struct census actual, expected = plain_census(plain, left, top);
+    for (int64_t i = 0; i < plain->grid.width * plain->grid.height; i++) {
+        expected.births += !before[i] && plain->cells[i];
+        expected.deaths += before[i] && !plain->cells[i];
+    }
+    assert_succeeds(universe_census(universe, &actual, &error));
+    assert_int_equal(actual.generation, expected.generation);
+    assert_int_equal(actual.population, expected.population);
+    assert_int_equal(actual.births, expected.births);
+    assert_int_equal(actual.deaths, expected.deaths);
+    assert_true(rect_equal(actual.bounds, expected.bounds));
+}
+
 struct rule *rule_from(const char *format, ...)
 {
     char text[512];

@@ -19,11 +19,15 @@ void plain_step(struct plain *plain, int generations);
 /* Fills the area: that percentage of its cells get a state other than 0. */
 void plain_scatter(struct plain *plain, struct rect area, int percent, uint64_t *seed);
 
-/* In these three, the universe's cell (left, top) is the plain board's (0, 0). */
+/* In these four, the universe's cell (left, top) is the plain board's (0, 0). */
 void plain_copy_to(const struct plain *plain, struct universe *universe, int64_t left, int64_t top);
 
 /* Fails unless every cell, the population, the bounds and the generation agree. */
 void assert_matches_plain(struct universe *universe, const struct plain *plain, int64_t left, int64_t top);
+
+/* Takes a census, and judges it by the plain board and the cells that that had at the last. */
+void assert_census_matches(struct universe *universe, const struct plain *plain, const uint8_t *before, int64_t left,
+                           int64_t top);
 
 /* Without births and deaths. */
 struct census plain_census(const struct plain *plain, int64_t left, int64_t top);

@@ -137,17 +137,7 @@ TEST(a_census_counts_changes_since_the_last)
         for (int generations = 0; generations < 27; generations = 3 * generations + 1) {
             memcpy(before, twins.plain.cells, size);
             twins_step(&twins, generations);
-            struct census actual, expected = plain_census(&twins.plain, twins.left, twins.top);
-            for (size_t i = 0; i < size; i++) {
-                expected.births += !before[i] && twins.plain.cells[i];
-                expected.deaths += before[i] && !twins.plain.cells[i];
-            }
-            assert_succeeds(universe_census(twins.universe, &actual, &error));
-            assert_int_equal(actual.generation, expected.generation);
-            assert_int_equal(actual.population, expected.population);
-            assert_int_equal(actual.births, expected.births);
-            assert_int_equal(actual.deaths, expected.deaths);
-            assert_true(rect_equal(actual.bounds, expected.bounds));
+            assert_census_matches(twins.universe, &twins.plain, before, twins.left, twins.top);
         }
         free(before);
         twins_free(&twins);

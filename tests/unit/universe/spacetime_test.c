@@ -56,6 +56,26 @@ TEST(every_rule_is_literal_and_scrolls_and_resumes)
     }
 }
 
+TEST(a_census_is_right_while_filling_and_scrolling)
+{
+    uint64_t seed = 2;
+    struct rule *rule = rule_from("W110");
+    struct plain plain = plain_create(rule, (struct grid){.edge = EDGE_DEAD, .width = 70, .height = 30});
+    plain.cells[50] = 1;
+    struct universe *universe = start_from(&plain);
+    for (int step = 0; plain.generation < 70; step = random_below(&seed, 4)) {
+        uint8_t before[70 * 30];
+        memcpy(before, plain.cells, sizeof before);
+        for (int i = 0; i < step; i++)
+            add_row(&plain);
+        assert_succeeds(universe_step(universe, step, &error));
+        assert_census_matches(universe, &plain, before, 0, 0);
+    }
+    universe_free(universe);
+    free(plain.cells);
+    rule_free(rule);
+}
+
 TEST(rule_30_has_its_published_centre_column)
 {
     enum { ROWS = 32 };
@@ -98,6 +118,7 @@ int main(void)
     host = host_default();
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_rule_is_literal_and_scrolls_and_resumes),
+        cmocka_unit_test(a_census_is_right_while_filling_and_scrolling),
         cmocka_unit_test(rule_30_has_its_published_centre_column),
         cmocka_unit_test(a_picture_that_is_still_filling_has_not_repeated),
     };
