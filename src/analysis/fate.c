@@ -13,8 +13,9 @@ enum {
     LEAP_GENERATIONS = 256,
     MAX_LONG_TRIES = 3,
     GUN_SPANS = 20, /* in which even slow ships get clear of their gun */
-    OUTGROWN_CELLS = 1 << 20,
-    WATCHED_CELLS_PER_GENERATION = 10000,
+    OUTGROWN_WEIGHT = 1 << 17,
+    AREA_PER_WEIGHT = 16,
+    WEIGHT_PER_GENERATION = 4000, /* of the cap, in the budget */
     LEAST_BUDGET_GENERATIONS = 100000,
 };
 
@@ -29,8 +30,8 @@ struct search {
     int64_t first_comparable, last_generation;
     int64_t phases; /* a B0 rule alternates between two, so equal cells repeat only an even time apart */
     bool bounded;
-    cell_count first_population;
-    cell_count budget; /* cells, summed over generations, left to watch before leaping */
+    cell_count weight, first_weight; /* what a generation costs to run, reckoned alike for every engine */
+    cell_count budget;               /* the weight left to watch before leaping */
 
     struct snapshot now, recent, old;
     int64_t next_recent, next_old;
@@ -139,6 +140,13 @@ static bool advance(struct search *search, int64_t generations, struct lifegen_e
         *search->fate = (struct fate){.kind = FATE_DIES, .period = search->phases};
         search->in_cycle = now->universe->generation;
     }
+    search->weight = now->population;
+    if (search->bounded || search->start->rule->range == 1)
+        return true;
+    /* A long-range rule runs on the space between its cells too. */
+    if (!measure_bounds(now, error))
+        return false;
+    search->weight += (cell_count)rect_width(now->bounds) * rect_height(now->bounds) / AREA_PER_WEIGHT;
     return true;
 }
 
@@ -162,9 +170,9 @@ static bool watch(struct search *search, int64_t until, struct lifegen_error *er
 {
     while (!search->fate->period && search->now.universe->generation < until) {
         if (!search->bounded) {
-            if (search->budget < search->now.population)
+            if (search->budget < search->weight)
                 return true;
-            search->budget -= search->now.population;
+            search->budget -= search->weight;
         }
         if (!renew_snapshots(search, error))
             return false;
@@ -178,7 +186,7 @@ static bool watch(struct search *search, int64_t until, struct lifegen_error *er
 
 static bool has_outgrown(const struct search *search)
 {
-    return search->now.population / 2 > search->first_population + OUTGROWN_CELLS / 2;
+    return search->weight / 2 > search->first_weight + OUTGROWN_WEIGHT / 2;
 }
 
 static void drop_snapshots(struct search *search)
@@ -225,12 +233,13 @@ static bool try_long_periods(struct search *search, const struct trace *mileston
  * leaps each time its age has grown fourfold, and just before the cap. */
 static bool leap(struct search *search, struct lifegen_error *error)
 {
+    if (search->fate->period || has_outgrown(search))
+        return true;
     const struct universe *now = search->now.universe;
     struct trace milestones = {0};
     search->budget = ~(cell_count)0;
     int64_t leaps = (search->last_generation - now->generation) / LEAP_GENERATIONS;
-    bool ok = search->fate->period || has_outgrown(search) ||
-              watch(search, search->last_generation - leaps * LEAP_GENERATIONS, error);
+    bool ok = watch(search, search->last_generation - leaps * LEAP_GENERATIONS, error);
     int64_t burst_end = 4 + 3 * (now->generation - search->start->generation) / LEAP_GENERATIONS;
     for (int64_t done = 1; ok && done <= leaps && !search->fate->period && !has_outgrown(search); done++) {
         burst_end = burst_end > leaps / 2 ? leaps : burst_end;
@@ -363,7 +372,7 @@ static bool run_search(struct search *search, struct fate *result, struct lifege
 {
     if (!advance(search, 0, error))
         return false;
-    search->first_population = search->now.population;
+    search->first_weight = search->weight;
     for (;;) {
         if (!watch(search, search->last_generation, error) || !wait_for_gun(search, search->last_generation, error) ||
             !leap(search, error))
@@ -403,7 +412,7 @@ static bool find(struct universe *start, int64_t cap, struct fate *fate, struct 
         .last_generation = start->generation + min_int64(cap, COORDINATE_LIMIT - start->generation),
         .phases = max_int(start->rule->phase_count, 1),
         .bounded = grid_is_bounded(&start->grid),
-        .budget = (cell_count)max_int64(cap, LEAST_BUDGET_GENERATIONS) * WATCHED_CELLS_PER_GENERATION,
+        .budget = (cell_count)max_int64(cap, LEAST_BUDGET_GENERATIONS) * WEIGHT_PER_GENERATION,
         .now.universe = universe_clone(start, error),
         .next_recent = first_comparable(start),
         .fate = &(struct fate){0},

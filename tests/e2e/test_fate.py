@@ -81,3 +81,16 @@ def test_open_soups_stay_settled_in_golly(seed):
 def test_until_settled_stops_one_period_on(name, ending):
     lifegen(name, "--until", "settled", "--save", "run.csv")
     assert Path("run.csv").read_text().splitlines()[-1].startswith(f"{ending},")
+
+
+def test_an_explosion_ends_the_search_early():
+    assert info("o!", "--rule", "W30")["kind"] == "unsettled"
+
+
+def test_a_long_period_is_found_in_a_pattern_too_large_to_watch():
+    blocks = ("2o2b" * 256 + "$") * 2 + "2$"
+    Path("blocks.rle").write_text("x = 0, y = 0\n" + (blocks + "\n") * 512 + "!")
+    places = ["blocks.rle@0,0", f"{PATTERNS}/Life/Oscillators/queen-bee-turn.rle@-900,0", "pentadecathlon@-50,0",
+              "diehard@0,-200"]
+    answer = info(*(f"--place={place}" for place in places), "-n", 4000)
+    assert (answer["kind"], answer["period"], answer["settled_at"]) == ("settles", 88 * 15, 130)
