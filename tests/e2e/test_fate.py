@@ -60,6 +60,26 @@ def test_soups_on_boards_agree_with_a_brute_force_search(seed):
     assert settled_at is None or answer["final_population"] == population
 
 
+@pytest.mark.parametrize("rule, edge, phases", [
+    ("B03/S23", "torus", 2), ("B0123478/S01234678", "dead", 1), ("starwars", "klein", 1), ("life", "cross", 1),
+    ("highlife", "sphere", 1), ("B2-a/S12", "torus", 1), ("R1/T3/C3/NM", "torus", 1), ("W110", "torus", 1),
+    ("W73", "dead", 1), ("R2,C0,M1,S7..11,B7..9,NM", "torus", 1),
+])
+@pytest.mark.parametrize("seed", range(3))
+def test_other_families_agree_with_their_own_pictures(rule, edge, phases, seed):
+    start = ["--size", 10, "--rule", rule, "--edge", edge, "--seed", seed, "-n", 1000]
+    pictures = np.frombuffer(lifegen(*start, "--bare", "--cell", 1, "--save", "-", "--format", "rgb").stdout, "V300")
+    seen, expected = {}, (None, None)
+    board_is_full = 9 if rule.startswith("W") else 0
+    for generation in range(board_is_full, len(pictures)):
+        first = seen.setdefault((pictures[generation].tobytes(), generation % phases), generation)
+        if first != generation:
+            expected = first, generation - first
+            break
+    answer = info(*start)
+    assert (answer["settled_at"], expected[1] if answer["kind"] == "dies" else answer["period"]) == expected
+
+
 def golly_populations(file, generations):
     lines = subprocess.run(["bgolly", "-m", str(generations), "-i", "1", file], capture_output=True, text=True,
                            check=True).stdout.replace(",", "").splitlines()
