@@ -62,8 +62,7 @@ static void link_band(struct halo *halo, const struct grid *grid, const struct p
 
 size_t halo_link_count(const struct grid *grid, int depth)
 {
-    bool is_plain = grid->edge == EDGE_DEAD || (grid->edge == EDGE_TORUS && !grid->shift_x && !grid->shift_y);
-    return is_plain ? 0 : 2 * depth * (grid->width + grid->height + 2 * depth + 2 * BANDS);
+    return grid_joins_plainly(grid) ? 0 : 2 * depth * (grid->width + grid->height + 2 * depth + 2 * BANDS);
 }
 
 bool halo_prepare(struct halo *halo, const struct grid *grid, const struct planes *shape, int depth, enum cpu_level cpu,

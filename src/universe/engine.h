@@ -17,6 +17,8 @@ struct engine_type {
 
     bool (*step)(struct universe *universe, int64_t generations, struct lifegen_error *error);
 
+    /* An engine that keeps its cells in another universe may name that one here, in place of the next six. */
+    struct universe *(*holder)(struct universe *universe);
     bool (*population)(struct universe *universe, cell_count *population, struct lifegen_error *error);
     bool (*bounds)(struct universe *universe, struct rect *bounds, struct lifegen_error *error);
     bool (*census)(struct universe *universe, struct census *census, struct lifegen_error *error);
@@ -28,8 +30,8 @@ struct engine_type {
                   struct lifegen_error *error);
 
     /* Shortcuts, which may be NULL: universe.c then does the same through the functions above. */
-    /* Cells are about to be added all over this area. */
-    bool (*expect)(struct universe *universe, struct rect area, struct lifegen_error *error);
+    /* About this many cells are about to be added, all over this area. */
+    bool (*expect)(struct universe *universe, struct rect area, cell_count population, struct lifegen_error *error);
     bool (*add_tree)(struct universe *universe, const struct quadtree *tree, struct lifegen_error *error);
     bool (*export_tree)(struct universe *universe, struct quadtree *tree, struct lifegen_error *error);
     /* Every cell, with no shift, for two universes of this engine. */
@@ -39,6 +41,7 @@ struct engine_type {
 extern const struct engine_type board_engine;     /* a bounded grid */
 extern const struct engine_type spacetime_engine; /* an elementary rule on a bounded grid: a row a generation */
 extern const struct engine_type growing_engine;   /* a board that follows its pattern, for long ranges */
+extern const struct engine_type sparse_start_engine; /* a large torus or plane: tiles, then a board once it is busy */
 extern const struct engine_type tiles_engine;
 extern const struct engine_type hashlife_engine;
 extern const struct engine_type adaptive_engine; /* tiles or HashLife, whichever is faster at the time */

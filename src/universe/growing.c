@@ -1,11 +1,12 @@
 /* A board that covers only its pattern and a margin, and is replaced as the pattern grows, shrinks or moves. It runs
- * long ranges on unbounded grids, and makes a small pattern on a large bounded grid cost only its own size. */
+ * long ranges on unbounded grids, and makes a small pattern on a large twisted grid cost only its own size. */
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/memory.h"
 #include "universe/blocks.h"
 #include "universe/board.h"
+#include "universe/board_halo.h"
 
 /* A board and the part of the grid that it covers. */
 struct framed {
@@ -47,7 +48,7 @@ static struct rect frame_for(const struct universe *universe, struct rect bounds
         whole, (struct rect){bounds.left - across, bounds.top - down, bounds.right + across, bounds.bottom + down});
     bool meets_side = grid->width && grid->edge != EDGE_DEAD && (frame.left == 0 || frame.right == grid->width);
     bool meets_end = grid->height && grid->edge != EDGE_DEAD && (frame.top == 0 || frame.bottom == grid->height);
-    if ((meets_side || meets_end) && (grid->edge != EDGE_TORUS || grid->shift_x || grid->shift_y))
+    if ((meets_side || meets_end) && !grid_joins_plainly(grid))
         return whole;
     return (struct rect){meets_side ? 0 : frame.left, meets_end ? 0 : frame.top, meets_side ? grid->width : frame.right,
                          meets_end ? grid->height : frame.bottom};
@@ -127,7 +128,7 @@ static bool find_bounds(struct universe *universe, struct rect *bounds, struct l
     return found;
 }
 
-static bool expect(struct universe *universe, struct rect area, struct lifegen_error *error)
+static bool cover(struct universe *universe, struct rect area, struct lifegen_error *error)
 {
     struct growing *self = as_growing(universe);
     self->safe_generations = 0;
@@ -135,6 +136,12 @@ static bool expect(struct universe *universe, struct rect area, struct lifegen_e
     return rect_contains(self->now.frame, area) ||
            (find_bounds(universe, &bounds, error) &&
             reframe(self, frame_for(universe, rect_union(bounds, area)), bounds, error));
+}
+
+static bool expect(struct universe *universe, struct rect area, cell_count population, struct lifegen_error *error)
+{
+    (void)population;
+    return cover(universe, area, error);
 }
 
 static void destroy(struct universe *universe)
@@ -179,7 +186,7 @@ static bool add_runs(struct universe *universe, const struct run *runs, size_t c
     struct rect area = {0};
     for (const struct run *run = runs; run < runs + count; run++)
         area = rect_union(area, (struct rect){run->x, run->y, run->x + run->length, run->y + 1});
-    if (!expect(universe, area, error))
+    if (!cover(universe, area, error))
         return false;
     board_add_runs_at(as_board(now->board), now->frame, runs, count);
     return true;
@@ -189,7 +196,7 @@ static bool add_window(struct universe *universe, struct rect window, const uint
                        struct lifegen_error *error)
 {
     const struct framed *now = &as_growing(universe)->now;
-    return expect(universe, window, error) && board_add_window(now->board, within(now, window), states, stride, error);
+    return cover(universe, window, error) && board_add_window(now->board, within(now, window), states, stride, error);
 }
 
 static wide_int area_of(struct rect rect)

@@ -4,13 +4,14 @@
 
 #include "kernel/elementary.h"
 #include "universe/board.h"
+#include "universe/board_halo.h"
 
 enum { POLL_CELLS = 1 << 24 };
 
 static struct universe *create(const struct universe *model, struct lifegen_error *error)
 {
     const struct grid *grid = &model->grid;
-    if (grid->edge != EDGE_DEAD && (grid->edge != EDGE_TORUS || grid->shift_x || grid->shift_y)) {
+    if (!grid_joins_plainly(grid)) {
         fail_input(error, "%s runs along a row, whose ends can only be joined or dead; use --edge torus or --edge dead",
                    model->rule->text);
         return NULL;

@@ -4,22 +4,31 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
+#include "universe/board_halo.h"
 #include "universe/engine.h"
 
-/* From this size, a board that follows its pattern can save more than it costs. */
-enum { FOLLOWED_BOARD_CELLS = 1 << 18, SOUP_PIECE_CELLS = 1 << 16 };
+/* From this size, skipping empty space can save more than it costs. */
+enum { LARGE_GRID_CELLS = 1 << 18, SOUP_PIECE_CELLS = 1 << 16 };
+
+static bool is_long_range(const struct rule *rule)
+{
+    return rule->range > 1 || rule->family == RULE_LARGER;
+}
 
 static const struct engine_type *bounded_engine(const struct rule *rule, const struct grid *grid, enum engine engine)
 {
     if (rule->family == RULE_ELEMENTARY)
         return &spacetime_engine;
-    bool is_large = (wide_int)grid->width * grid->height >= FOLLOWED_BOARD_CELLS;
-    return engine == ENGINE_AUTO && is_large && rule_keeps_space_empty(rule) ? &growing_engine : &board_engine;
+    bool is_large = (wide_int)grid->width * grid->height >= LARGE_GRID_CELLS;
+    if (engine != ENGINE_AUTO || !is_large || !rule_keeps_space_empty(rule))
+        return &board_engine;
+    bool suits_tiles = !is_long_range(rule) && grid_joins_plainly(grid) && (grid->width | grid->height) % 32 == 0;
+    return suits_tiles ? &sparse_start_engine : &growing_engine;
 }
 
 static const struct engine_type *unbounded_engine(const struct rule *rule, const struct grid *grid, enum engine engine)
 {
-    if (engine == ENGINE_BOARD || rule->range > 1 || rule->family == RULE_LARGER)
+    if (engine == ENGINE_BOARD || is_long_range(rule))
         return &growing_engine;
     if (engine == ENGINE_HASHLIFE)
         return &hashlife_engine;
@@ -34,7 +43,7 @@ static bool check_engine(enum engine engine, const struct rule *rule, const stru
     if (engine != ENGINE_TILES && engine != ENGINE_HASHLIFE)
         return true;
     const char *name = engine == ENGINE_TILES ? "tiles" : "hashlife";
-    if (rule->range > 1 || rule->family == RULE_LARGER)
+    if (is_long_range(rule))
         return fail_input(error, "the %s engine cannot run the long-range rule %s; use --engine auto", name, rule->text);
     if (grid_is_bounded(grid) || (engine == ENGINE_HASHLIFE && (grid->width || grid->height)))
         return fail_input(error, "the %s engine cannot run a bounded grid; use --engine auto or --edge open", name);
@@ -67,13 +76,13 @@ void universe_free(struct universe *universe)
         universe->type->free(universe);
 }
 
-static bool prepare_to_add(struct universe *universe, struct rect area, int highest_state, struct lifegen_error *error)
+static bool prepare_to_add(struct universe *universe, struct rect area, cell_count population, int highest_state, struct lifegen_error *error)
 {
     if (!rect_contains(grid_area(&universe->grid), area))
         return fail_input(error, "some cells lie outside the grid; move them or use a larger one");
     if (highest_state >= universe->rule->states)
         return fail_input(error, "%s has no state %d", universe->rule->text, highest_state);
-    return rect_is_empty(area) || !universe->type->expect || universe->type->expect(universe, area, error);
+    return rect_is_empty(area) || !universe->type->expect || universe->type->expect(universe, area, population, error);
 }
 
 static bool add_runs(void *context, const struct run *runs, size_t count, struct lifegen_error *error)
@@ -84,7 +93,7 @@ static bool add_runs(void *context, const struct run *runs, size_t count, struct
 
 bool universe_add_pattern(struct universe *universe, const struct pattern *pattern, struct lifegen_error *error)
 {
-    if (!prepare_to_add(universe, pattern->bounds, pattern->highest_state, error))
+    if (!prepare_to_add(universe, pattern->bounds, pattern->population, pattern->highest_state, error))
         return false;
     if (pattern->tree.count && universe->type->add_tree)
         return universe->type->add_tree(universe, &pattern->tree, error);
@@ -118,7 +127,7 @@ bool universe_add_soup(struct universe *universe, const struct soup_recipe *reci
     if (cells / 4 > universe->host->max_memory_bytes)
         return fail_input(error, "a %" PRIu64 "x%" PRIu64 " soup does not fit in memory; make it smaller or raise --max-memory",
                           rect_width(area), rect_height(area));
-    if (!prepare_to_add(universe, area, recipe->states - 1, error))
+    if (!prepare_to_add(universe, area, (uint64_t)((double)cells * recipe->density), recipe->states - 1, error))
         return false;
     uint8_t *states = allocate(cells < SOUP_PIECE_CELLS ? cells : SOUP_PIECE_CELLS, 1, error);
     struct soup *soup = states ? soup_open(recipe, universe->host->cpu, error) : NULL;
@@ -135,52 +144,65 @@ bool universe_step(struct universe *universe, int64_t generations, struct lifege
     return generations <= 0 || universe->type->step(universe, generations, error);
 }
 
+static struct universe *holder_of(struct universe *universe)
+{
+    return universe->type->holder ? universe->type->holder(universe) : universe;
+}
+
 bool universe_population(struct universe *universe, cell_count *population, struct lifegen_error *error)
 {
+    universe = holder_of(universe);
     return universe->type->population(universe, population, error);
 }
 
 bool universe_bounds(struct universe *universe, struct rect *bounds, struct lifegen_error *error)
 {
+    universe = holder_of(universe);
     return universe->type->bounds(universe, bounds, error);
 }
 
 bool universe_census(struct universe *universe, struct census *census, struct lifegen_error *error)
 {
+    universe = holder_of(universe);
     return universe->type->census(universe, census, error);
 }
 
 bool universe_read(struct universe *universe, struct rect window, uint8_t *states, size_t stride,
                    struct lifegen_error *error)
 {
+    universe = holder_of(universe);
     return rect_is_empty(window) || universe->type->read(universe, window, states, stride, error);
 }
 
 bool universe_read_blocks(struct universe *universe, struct rect blocks, int shift, float *populations,
                           struct lifegen_error *error)
 {
+    universe = holder_of(universe);
     return rect_is_empty(blocks) || universe->type->read_blocks(universe, blocks, shift, populations, error);
 }
 
 bool universe_visit(struct universe *universe, struct rect window, struct run_visitor visitor,
                     struct lifegen_error *error)
 {
+    universe = holder_of(universe);
     return rect_is_empty(window) || universe->type->visit(universe, window, visitor, error);
 }
 
 bool universe_equal(struct universe *a, struct universe *b, struct rect window, int64_t dx, int64_t dy, bool *equal,
                     struct lifegen_error *error)
 {
+    a = holder_of(a);
+    b = holder_of(b);
     if (!dx && !dy && a->type == b->type && a->type->identical && rect_contains(window, grid_area(&a->grid)))
         return a->type->identical(a, b, equal, error);
     return universe_compare_cells(a, b, window, dx, dy, equal, error);
 }
 
-/* HashLife is what builds trees, and for that it needs only the number of states. */
-static bool export_through_hashlife(struct universe *universe, struct quadtree *tree, struct lifegen_error *error)
+/* The open universe is what builds trees, and for that it needs only the number of states. */
+static bool export_through_open(struct universe *universe, struct quadtree *tree, struct lifegen_error *error)
 {
     const struct rule inert = {.states = universe->rule->states, .range = 1, .phase_count = 1};
-    struct universe *builder = universe_create(ENGINE_HASHLIFE, &inert, &(struct grid){0}, 0, universe->host, error);
+    struct universe *builder = universe_create(ENGINE_AUTO, &inert, &(struct grid){0}, 0, universe->host, error);
     bool exported = builder && universe_visit(universe, RECT_EVERYWHERE, (struct run_visitor){add_runs, builder}, error) &&
                     builder->type->export_tree(builder, tree, error);
     universe_free(builder);
@@ -199,7 +221,7 @@ bool universe_export(struct universe *universe, bool as_tree, struct pattern *pa
     if (universe->type->export_tree)
         exported = universe->type->export_tree(universe, &pattern->tree, error);
     else if (as_tree)
-        exported = export_through_hashlife(universe, &pattern->tree, error);
+        exported = export_through_open(universe, &pattern->tree, error);
     else
         exported = universe_visit(universe, RECT_EVERYWHERE, (struct run_visitor){append_runs, pattern}, error);
     return exported && pattern_measure(pattern, error);

@@ -217,7 +217,7 @@ static void check_following(struct rule *rule, struct grid grid, int generations
 
 TEST(following_a_pattern_changes_no_result)
 {
-    const char *const grids[] = {"P520,530", "T520,530", "T520+7,530", "K520*,530", "K520,530*+1", "C520,530", "S520"};
+    const char *const grids[] = {"P512,544", "T512,544", "P520,530", "T520,530", "T520+7,530", "K520*,530", "K520,530*+1", "C520,530", "S520"};
     uint64_t seed = 6;
     host.cpu = machine_cpu_level();
     for (size_t i = 0; i < COUNT_OF(grids); i++) {
@@ -226,6 +226,7 @@ TEST(following_a_pattern_changes_no_result)
         check_following(rule_from("life"), grid, 4000, &seed);
         check_following(rule_from("B1/S12"), grid, 400, &seed);
         check_following(rule_from("B026/S1"), grid, 400, &seed);
+        check_following(rule_from("R1/T1/C2/NN"), grid, 400, &seed);
         check_following(rule_from("briansbrain"), grid, 600, &seed);
         check_following(rule_from("R7,C0,M1,S2..80,B1..30,NN"), grid, 50, &seed);
     }
