@@ -6,6 +6,7 @@
 #include "sink/recorder.h"
 #include "sweep/reports.h"
 #include "sweep/sheet_layout.h"
+#include "sweep/thumbnail.h"
 
 enum { OUTLINE_SHADE = 1 };
 
@@ -76,7 +77,8 @@ static bool paint_tile(void *context, const struct result *result, struct lifege
     struct thumbnail thumbnail;
     struct sheet_label label = {.text = "failed"};
     if (thumbnail_parse(result->record->fields[FIELD_THUMBNAIL], &thumbnail)) {
-        paint_thumbnail(painter, &thumbnail, rect_moved(sheet_layout_place(layout, &thumbnail), left, top));
+        struct rect area = sheet_layout_place(layout, thumbnail.width_px, thumbnail.height_px);
+        paint_thumbnail(painter, &thumbnail, rect_moved(area, left, top));
     } else {
         if (!font_measure(layout->font, label.text, &label.width_px, error) ||
             !paint_line(painter, &label, left, top + (layout->picture_height_px - layout->line_px) / 2, error))

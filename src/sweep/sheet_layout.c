@@ -5,19 +5,21 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "sweep/thumbnail.h"
 
 enum {
     AIM_WIDTH_PX = 2400,
     LEAST_AIM_PX = 48,
     MOST_AIM_PX = 256,
-    MOST_PICTURE_PIXELS = 32 << 20, /* of all the tiles */
+    MOST_PICTURE_PIXELS = 64 << 20, /* of all the tiles */
     MOST_LINES = 4,
     WIDEST_LABEL_PX = 150, /* for which a tile is made wider than its picture */
 };
 
 struct survey {
     struct sheet_layout *layout;
-    int label_px;
+    int widths_px[SHEET_MAX_JOBS], heights_px[SHEET_MAX_JOBS]; /* 0 for a failed job */
+    int largest_side_px, label_px;
     int tolerance; /* colours this close share an entry */
     bool has_overflowed;
 };
@@ -55,12 +57,11 @@ static void add_color(struct survey *survey, struct color color)
         canvas->colors[canvas->color_count++] = color;
 }
 
-struct rect sheet_layout_place(const struct sheet_layout *layout, const struct thumbnail *thumbnail)
+struct rect sheet_layout_place(const struct sheet_layout *layout, int width_px, int height_px)
 {
-    int side = max_int(thumbnail->width_px, thumbnail->height_px);
+    int side = max_int(1, max_int(width_px, height_px));
     int zoom = max_int(1, layout->aim_px / side), thinning = (int)ceiling_divide(side, layout->most_px);
-    struct rect area = {0, 0, ceiling_divide(thumbnail->width_px * zoom, thinning),
-                        ceiling_divide(thumbnail->height_px * zoom, thinning)};
+    struct rect area = {0, 0, ceiling_divide(width_px * zoom, thinning), ceiling_divide(height_px * zoom, thinning)};
     return rect_moved(area, (layout->tile_width_px - area.right) / 2, (layout->picture_height_px - area.bottom) / 2);
 }
 
@@ -90,9 +91,9 @@ static bool survey_job(void *context, const struct result *result, struct lifege
     struct sheet_layout *layout = survey->layout;
     struct thumbnail thumbnail;
     if (thumbnail_parse(result->record->fields[FIELD_THUMBNAIL], &thumbnail)) {
-        struct rect area = sheet_layout_place(layout, &thumbnail);
-        layout->picture_width_px = max_int(layout->picture_width_px, (int)rect_width(area));
-        layout->picture_height_px = max_int(layout->picture_height_px, (int)rect_height(area));
+        survey->widths_px[result->job] = thumbnail.width_px;
+        survey->heights_px[result->job] = thumbnail.height_px;
+        survey->largest_side_px = max_int(survey->largest_side_px, max_int(thumbnail.width_px, thumbnail.height_px));
         for (int i = 0; i < thumbnail.color_count; i++)
             add_color(survey, thumbnail.colors[i]);
     }
@@ -126,6 +127,22 @@ static void choose_label_axes(struct sheet_layout *layout, const struct sweep *s
             layout->label_axes[layout->line_count++] = i;
 }
 
+/* The largest thumbnail sets the size that the others are enlarged towards. */
+static void size_pictures(struct sheet_layout *layout, const struct survey *survey)
+{
+    int largest = survey->largest_side_px;
+    if (!largest) {
+        layout->picture_width_px = layout->picture_height_px = layout->aim_px;
+        return;
+    }
+    layout->aim_px = min_int(max_int(1, layout->aim_px / largest) * largest, layout->most_px);
+    for (int i = 0; i < layout->tile_count; i++) {
+        struct rect area = sheet_layout_place(layout, survey->widths_px[i], survey->heights_px[i]);
+        layout->picture_width_px = max_int(layout->picture_width_px, (int)rect_width(area));
+        layout->picture_height_px = max_int(layout->picture_height_px, (int)rect_height(area));
+    }
+}
+
 bool sheet_layout_plan(struct sheet_layout *layout, const struct results *results, struct lifegen_error *error)
 {
     const struct sweep *sweep = results->sweep;
@@ -133,8 +150,7 @@ bool sheet_layout_plan(struct sheet_layout *layout, const struct results *result
     layout->columns = choose_columns(sweep, layout->tile_count);
     int rows = (int)ceiling_divide(layout->tile_count, layout->columns);
     layout->most_px = (int)sqrt((double)MOST_PICTURE_PIXELS / layout->tile_count);
-    layout->aim_px =
-        min_int(max_int(AIM_WIDTH_PX / max_int(layout->columns, rows / 2), LEAST_AIM_PX), min_int(MOST_AIM_PX, layout->most_px));
+    layout->aim_px = min_int(max_int(AIM_WIDTH_PX / max_int(layout->columns, rows / 2), LEAST_AIM_PX), MOST_AIM_PX);
     int font_px = 9 + layout->aim_px / 36;
     layout->line_px = font_px * 4 / 3;
     layout->gap_px = font_px / 4 * 4;
@@ -150,8 +166,7 @@ bool sheet_layout_plan(struct sheet_layout *layout, const struct results *result
                            (struct result_visitor){"planning the contact sheet", survey_job, &survey}, error))
             return false;
     }
-    if (!layout->picture_width_px)
-        layout->picture_width_px = layout->picture_height_px = layout->aim_px;
+    size_pictures(layout, &survey);
     layout->tile_width_px = (max_int(layout->picture_width_px, survey.label_px) + 1) / 2 * 2;
     layout->tile_height_px = layout->picture_height_px + layout->line_px / 4 + layout->line_count * layout->line_px;
     struct canvas *canvas = &layout->canvas;

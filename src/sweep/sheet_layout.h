@@ -3,7 +3,6 @@
 
 #include "render/font.h"
 #include "sweep/results.h"
-#include "sweep/thumbnail.h"
 
 /* The palette starts with the shades of text, from the paper to the ink. */
 enum { SHEET_MAX_JOBS = 1024, SHEET_TEXT_SHADES = 6 };
@@ -24,8 +23,8 @@ struct sheet_layout {
 /* Free the font even if this fails. */
 bool sheet_layout_plan(struct sheet_layout *layout, const struct results *results, struct lifegen_error *error);
 
-/* Where a thumbnail goes, within its tile. */
-struct rect sheet_layout_place(const struct sheet_layout *layout, const struct thumbnail *thumbnail);
+/* Where a thumbnail of this size goes, within its tile. */
+struct rect sheet_layout_place(const struct sheet_layout *layout, int width_px, int height_px);
 
 uint8_t sheet_layout_nearest_color(const struct sheet_layout *layout, struct color color);
 

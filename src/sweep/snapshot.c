@@ -4,7 +4,7 @@
 #include "sweep/thumbnail.h"
 
 /* Single cells are worth a larger picture, and they pack well. */
-enum { MAX_UNREDUCED_CELLS = 90000, REDUCED_SIDE_PX = 128 };
+enum { MAX_UNREDUCED_CELLS = 90000, REDUCED_SIDE_PX = 128, SMALLEST_SQUARE_PX = 8, LARGEST_SQUARE_PX = 256 };
 
 bool snapshot_needs_run(const struct job *job)
 {
@@ -21,13 +21,22 @@ static struct look small_look(const struct job *job, const struct camera *camera
 
     uint64_t width = rect_width(camera->home), height = rect_height(camera->home);
     uint64_t side = width > height ? width : height;
-    if (camera->zooms || job->settings->given[OPTION_CAMERA])
+    enum view_mode mode = plan_camera_request(job->settings).mode;
+    if (mode == VIEW_KEYFRAMES || camera->zooms) {
         look.width_px = look.height_px = REDUCED_SIDE_PX;
-    else if (side <= THUMBNAIL_MAX_SIDE_PX && width * height <= MAX_UNREDUCED_CELLS)
+    } else if (mode != VIEW_FIXED && job->start->grid.edge == EDGE_OPEN) {
+        /* Squares whose sides are powers of two can all be enlarged to one size. */
+        look.width_px = SMALLEST_SQUARE_PX;
+        while ((uint64_t)look.width_px < side && look.width_px < LARGEST_SQUARE_PX)
+            look.width_px *= 2;
+        look.height_px = look.width_px;
+        look.cell_px = side <= LARGEST_SQUARE_PX;
+    } else if (side <= THUMBNAIL_MAX_SIDE_PX && width * height <= MAX_UNREDUCED_CELLS) {
         look.cell_px = 1;
-    else
+    } else {
         while ((side - 1) >> look.reduction >= REDUCED_SIDE_PX)
             look.reduction++;
+    }
     return look;
 }
 

@@ -244,6 +244,11 @@ def test_the_contact_sheet_shows_the_last_frames_in_order():
         assert np.array_equal(tile, model.picture(model.run(model.soup(20, 12, seed), 9)[-1], tile.shape[1] // 20))
 
 
+def test_open_patterns_of_any_size_get_equal_tiles():
+    sweep("--vary pattern=block,glider,gosper,acorn --cmap winter")
+    assert {tile.shape for tile in sum(tiles_of("runs/contact-sheet.png"), [])} == {(256, 256, 3)}
+
+
 def test_the_contact_sheet_keeps_each_jobs_colouring():
     sweep("--vary color-by=trail,age --vary cmap=winter,spring --size 16 -n 20 --bare --cell 1 "
           "--save {color-by}-{cmap}.png")
