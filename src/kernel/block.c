@@ -5,8 +5,6 @@
 
 #include "base/memory.h"
 
-#define EACH_BYTE UINT64_C(0x0101010101010101)
-
 const struct block empty_block;
 
 bool block_format_prepare(struct block_format *format, const struct rule *rule, enum cpu_level cpu, struct lifegen_error *error)
@@ -28,9 +26,9 @@ bool block_format_prepare(struct block_format *format, const struct rule *rule, 
     for (int parity = 0; on_bits && parity < 2; parity++)
         circuit_prepare(&format->circuits[parity], rule, parity % rule->phase_count);
     if (rule->family == RULE_TREE)
-        return (format->tree_cache = allocate(1 << SQUARE_CACHE_BITS, sizeof *format->tree_cache, error));
-    if (planes == 1 && format->circuits[0].kind == CIRCUIT_MAP && format->circuits[1].kind == CIRCUIT_MAP)
-        return (format->map_cache = allocate(1 << SQUARE_CACHE_BITS, sizeof *format->map_cache, error));
+        return (format->tree_cache = allocate(1 << TREE_CACHE_BITS, sizeof *format->tree_cache, error));
+    if (planes == 1 && min_int(format->circuits[0].kind, format->circuits[1].kind) >= CIRCUIT_ISOTROPIC)
+        return (format->map_cache = allocate(1 << MAP_CACHE_BITS, sizeof *format->map_cache, error));
     return true;
 }
 
@@ -42,14 +40,15 @@ void block_format_free(struct block_format *format)
 
 int block_leaf_work(const struct block_format *format, int generations)
 {
-    return format->map_cache && generations ? 1000 : 50 + 2 * generations * block_generation_work(format);
+    return format->map_cache && generations ? 1500 : 50 + (format->planes ? 3 : 4) * generations * block_generation_work(format) / 2;
 }
 
 int block_generation_work(const struct block_format *format)
 {
     if (!format->planes)
-        return format->tree_cache ? 45 : 100;
-    return (format->circuits[0].kind == CIRCUIT_MAP ? 200 : 24) + 20 * (format->planes - 1);
+        return format->tree_cache ? 70 : 100;
+    enum circuit_kind kind = format->circuits[0].kind;
+    return (kind == CIRCUIT_MAP ? 240 : kind == CIRCUIT_ISOTROPIC ? 100 : kind >= CIRCUIT_MOORE ? 40 : 24) + 20 * (format->planes - 1);
 }
 
 bool block_is_empty(const struct block_format *format, const void *block)
@@ -62,18 +61,6 @@ static uint64_t load_eight(const uint8_t *bytes)
     uint64_t word;
     memcpy(&word, bytes, sizeof word);
     return word;
-}
-
-/* Each byte becomes 1 unless it is 0. */
-static uint64_t nonzero_bytes(uint64_t bytes)
-{
-    return (((bytes & EACH_BYTE * 0x7F) + EACH_BYTE * 0x7F) | bytes) >> 7 & EACH_BYTE;
-}
-
-/* Bit 0 of byte i becomes bit i. */
-static uint32_t gather_bits(uint64_t bytes)
-{
-    return (bytes & EACH_BYTE) * UINT64_C(0x0102040810204080) >> 56;
 }
 
 /* The reverse, as a table. */

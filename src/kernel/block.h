@@ -27,7 +27,7 @@ extern const struct block empty_block;
 
 /* Trees and maps are costly to apply, and the same small squares of cells recur, so drivers remember what became of
  * them. An entry holds four squares in row order and the later square at their centre. Zeroed, it is true. */
-enum { SQUARE_CACHE_BITS = 14 };
+enum { TREE_CACHE_BITS = 14, MAP_CACHE_BITS = 16 };
 
 /* Squares of 2x2 bytes, one generation on. */
 struct tree_cache_entry {
@@ -116,3 +116,17 @@ void block_set_run(const struct block_format *format, void *block, int x, int y,
 
 void block_copy_column(const struct block_format *format, void *to, int to_x, const void *from, int from_x);
 void block_copy_row(const struct block_format *format, void *to, int to_y, const void *from, int from_y);
+
+#define EACH_BYTE UINT64_C(0x0101010101010101)
+
+/* Each byte becomes 1 unless it is 0. */
+static inline uint64_t nonzero_bytes(uint64_t bytes)
+{
+    return (((bytes & EACH_BYTE * 0x7F) + EACH_BYTE * 0x7F) | bytes) >> 7 & EACH_BYTE;
+}
+
+/* Bit 0 of byte i becomes bit i. */
+static inline uint32_t gather_bits(uint64_t bytes)
+{
+    return (bytes & EACH_BYTE) * UINT64_C(0x0102040810204080) >> 56;
+}

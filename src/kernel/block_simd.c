@@ -40,8 +40,35 @@ ALWAYS_INLINE uint32_t count_only_in(const uint32_t *rows, const uint32_t *other
     return count;
 }
 
+/* For blocks of bytes: bit 8x + y says whether they differ in that cell. */
+ALWAYS_INLINE uint64_t differing_cells(const uint8_t *a, const uint8_t *b)
+{
+    static const uint64_t first_rows[4] = {EACH_BYTE, EACH_BYTE << 1, EACH_BYTE << 2, EACH_BYTE << 3};
+    vector cells = {0};
+#pragma GCC unroll 4
+    for (int y = 0; y < BYTE_SIDE; y += VECTOR_WORDS)
+        cells |= (vector)((vector8)vector_load(a + 8 * y) != (vector8)vector_load(b + 8 * y)) & vector_load(first_rows) << y;
+    return vector_any(cells);
+}
+
+ALWAYS_INLINE struct extent extent_of_cells(uint64_t cells)
+{
+    uint64_t rows = cells | cells >> 32;
+    rows |= rows >> 16;
+    return (struct extent){gather_bits(nonzero_bytes(cells)), (uint8_t)(rows | rows >> 8)};
+}
+
+ALWAYS_INLINE uint64_t occupied_cells(const void *block)
+{
+    return differing_cells(block, (const uint8_t *)&empty_block);
+}
+
 static struct block_measure measure(const struct block_format *format, const void *block)
 {
+    if (!format->planes) {
+        uint64_t cells = occupied_cells(block);
+        return (struct block_measure){extent_of_cells(cells), __builtin_popcountll(cells)};
+    }
     static const uint32_t nothing[MAX_BLOCK_SIDE];
     uint32_t room[MAX_BLOCK_SIDE];
     const uint32_t *rows = occupied_rows(format, block, room);
@@ -53,6 +80,8 @@ static struct extent differences(const struct block_format *format, const void *
     const uint32_t *a_words = a, *b_words = b;
     if (format->planes == 1)
         return extent_between(a_words, b_words);
+    if (!format->planes)
+        return extent_of_cells(differing_cells(a, b));
     struct block changes;
     for (size_t i = 0; i < format->bytes / 4; i += 2 * VECTOR_WORDS)
         vector_store(&changes.words[i], vector_load(&a_words[i]) ^ vector_load(&b_words[i]));
@@ -61,6 +90,8 @@ static struct extent differences(const struct block_format *format, const void *
 
 static uint32_t count_births(const struct block_format *format, const void *before, const void *after)
 {
+    if (!format->planes)
+        return __builtin_popcountll(occupied_cells(after) & ~occupied_cells(before));
     uint32_t rooms[2][MAX_BLOCK_SIDE];
     return count_only_in(occupied_rows(format, after, rooms[0]), occupied_rows(format, before, rooms[1]));
 }

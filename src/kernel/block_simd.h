@@ -44,7 +44,7 @@ ALWAYS_INLINE uint32_t tree_centre(const struct block_format *format, struct tre
     uint64_t north, south, known[2];
     memcpy(&north, above, sizeof north);
     memcpy(&south, below, sizeof south);
-    struct tree_cache_entry *entry = &cache[(north * factors[0] + south * factors[1]) >> (64 - SQUARE_CACHE_BITS)];
+    struct tree_cache_entry *entry = &cache[(north * factors[0] + south * factors[1]) >> (64 - TREE_CACHE_BITS)];
     memcpy(known, entry->squares, sizeof known);
     if (__builtin_expect((known[0] ^ north) | (known[1] ^ south), 0) != 0)
         fill_tree_entry(format, north, south, entry);

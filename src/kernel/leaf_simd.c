@@ -23,7 +23,7 @@ struct window {
     struct window_plane planes[1 + MAX_AGE_PLANES][2]; /* each for both parities */
 };
 
-/* Every kind but a map is the same when transposed, so its columns are summed once and the sums shifted. */
+/* A totalistic kind is the same when transposed, so its columns are summed once and the sums shifted. */
 ALWAYS_INLINE struct trio column_beside(struct trio column, bool from_west)
 {
 #define SHIFTED(bits) (from_west ? (bits) << 1 : (bits) >> 1)
@@ -38,15 +38,18 @@ ALWAYS_INLINE struct trio row_trio(vector row)
     return trio_of(row << 1, row, row >> 1);
 }
 
+/* One copy, since these circuits are large. */
 static __attribute__((noinline)) vector map_row(const struct circuit *circuit, vector above, vector row, vector below)
 {
+    if (circuit->kind == CIRCUIT_ISOTROPIC)
+        return circuit_next(CIRCUIT_ISOTROPIC, circuit, row_trio(above), row_trio(row), row_trio(below));
     return circuit_next(CIRCUIT_MAP, circuit, row_trio(above), row_trio(row), row_trio(below));
 }
 
 ALWAYS_INLINE vector next_row(enum circuit_kind kind, const struct circuit *circuit, vector above, vector row,
                               vector below)
 {
-    if (kind == CIRCUIT_MAP)
+    if (kind >= CIRCUIT_ISOTROPIC)
         return map_row(circuit, above, row, below);
     struct trio column = trio_of(above, row, below);
     return circuit_next(kind, circuit, column_beside(column, true), column, column_beside(column, false));
@@ -224,46 +227,67 @@ static __attribute__((noinline)) void fill_map_entry(const struct block_format *
         ((uint8_t *)&entry->centre)[y] = rows[parity][1 + 4 + y] >> 4;
 }
 
-ALWAYS_INLINE uint64_t map_centre(const struct block_format *format, const uint64_t *north, const uint64_t *south,
-                                  uint32_t span)
+ALWAYS_INLINE struct map_cache_entry *map_entry(const struct block_format *format, const uint64_t *north,
+                                                const uint64_t *south, uint32_t span)
 {
     const uint64_t factors[] = HASH_FACTORS;
     uint64_t hash = north[0] * factors[0] + north[1] * factors[1] + south[0] * factors[2] + south[1] * factors[3] + span;
-    struct map_cache_entry *entry = &format->map_cache[(hash ^ hash >> 32) * factors[0] >> (64 - SQUARE_CACHE_BITS)];
-    const uint64_t *known = entry->squares;
-    if ((known[0] ^ north[0]) | (known[1] ^ north[1]) | (known[2] ^ south[0]) | (known[3] ^ south[1]) |
-        (entry->span ^ span)) {
-        *entry = (struct map_cache_entry){{north[0], north[1], south[0], south[1]}, 0, span};
-        fill_map_entry(format, entry);
-    }
-    return entry->centre;
+    return &format->map_cache[(hash ^ hash >> 32) * factors[0] >> (64 - MAP_CACHE_BITS)];
 }
 
-/* In four stages of up to four generations, each of which has one square fewer on a side. */
+/* Replaces a grid of squares with the later ones between them, which are `across` on a side. */
+ALWAYS_INLINE void advance_squares(const struct block_format *format, uint64_t squares[8][8], int across, uint32_t span)
+{
+    struct map_cache_entry *entries[7][7];
+    for (int y = 0; y < across; y++)
+        for (int x = 0; x < across; x++)
+            __builtin_prefetch(entries[y][x] = map_entry(format, &squares[y][x], &squares[y + 1][x], span));
+    for (int y = 0; y < across; y++)
+        for (int x = 0; x < across; x++) {
+            struct map_cache_entry *entry = entries[y][x];
+            const uint64_t *north = &squares[y][x], *south = &squares[y + 1][x], *known = entry->squares;
+            if ((known[0] ^ north[0]) | (known[1] ^ north[1]) | (known[2] ^ south[0]) | (known[3] ^ south[1]) |
+                (entry->span ^ span)) {
+                *entry = (struct map_cache_entry){{north[0], north[1], south[0], south[1]}, 0, span};
+                fill_map_entry(format, entry);
+            }
+            squares[y][x] = entry->centre;
+        }
+}
+
+/* Three riffles turn eight rows of a block into four squares, and two turn those back. */
+ALWAYS_INLINE void riffle_bytes(void *to, const void *from, int times)
+{
+    typedef uint8_t half __attribute__((vector_size(16)));
+    half a, b;
+    memcpy(&a, from, sizeof a);
+    memcpy(&b, (const uint8_t *)from + sizeof a, sizeof b);
+#pragma GCC unroll 3
+    for (int i = 0; i < times; i++) {
+        half low = __builtin_shufflevector(a, b, 0, 16, 1, 17, 2, 18, 3, 19, 4, 20, 5, 21, 6, 22, 7, 23);
+        b = __builtin_shufflevector(a, b, 8, 24, 9, 25, 10, 26, 11, 27, 12, 28, 13, 29, 14, 30, 15, 31);
+        a = low;
+    }
+    memcpy(to, &a, sizeof a);
+    memcpy((uint8_t *)to + sizeof a, &b, sizeof b);
+}
+
+/* In four stages of up to four generations. */
 static void advance_map(const struct block_format *format, const void *const quarters[4], int parity, int generations,
-                        uint8_t *centre)
+                        uint32_t *centre)
 {
     uint64_t squares[8][8];
     for (int y = 0; y < 8; y++)
-        for (int x = 0; x < 8; x++) {
-            const uint8_t *corner = (const uint8_t *)quarters[y / 4 * 2 + x / 4] + y % 4 * 32 + x % 4;
-            uint64_t square = 0;
-#pragma GCC unroll 8
-            for (int row = 0; row < 8; row++)
-                square |= (uint64_t)corner[4 * row] << 8 * row;
-            squares[y][x] = square;
-        }
+        for (int half = 0; half < 2; half++)
+            riffle_bytes(&squares[y][4 * half], (const uint32_t *)quarters[y / 4 * 2 + half] + y % 4 * 8, 3);
+#pragma GCC unroll 4
     for (int across = 7; across >= 4; across--) {
         int count = min_int(generations, 4);
-        for (int y = 0; y < across; y++)
-            for (int x = 0; x < across; x++)
-                squares[y][x] = map_centre(format, &squares[y][x], &squares[y + 1][x], 2 * count + parity);
+        advance_squares(format, squares, across, 2 * count + parity);
         generations -= count;
     }
-    for (int y = 0; y < MAX_BLOCK_SIDE; y++)
-#pragma GCC unroll 4
-        for (int x = 0; x < 4; x++)
-            centre[4 * y + x] = squares[y / 8][x] >> y % 8 * 8;
+    for (int y = 0; y < 4; y++)
+        riffle_bytes(&centre[8 * y], squares[y], 2);
 }
 
 static void advance(const struct block_format *format, const void *const quarters[4], int parity, int generations,

@@ -3,7 +3,9 @@
  * If no cell within k of a tile differs from two generations ago, the tile repeats itself for k more. So only tiles
  * near a change are awake, and the rest, be they empty, still or of period 2, are never looked at: a sleeping tile
  * shows one block or the other by the generation's parity. The totals that a census needs are kept for both
- * parities, and mended only for tiles that were awake. */
+ * parities, and mended only for tiles that were awake.
+ *
+ * Either side of the grid may be bounded, by dead edges or as a torus with no shift. */
 #pragma once
 
 #include "universe/blocks.h"
@@ -25,7 +27,7 @@ struct tile {
     uint32_t around[9];    /* in row order; tile 0, which stays empty, stands for one that is absent */
     uint8_t lists;         /* a bit for each list that it is on */
     uint8_t stale;         /* a bit for each parity whose measure is out of date */
-    bool is_on_rim;        /* of a tube or a strip, or past the coordinate limit */
+    bool is_on_rim;        /* see tiles_rim.c */
     struct extent changes; /* while on TILES_CHANGED */
     int64_t x, y;          /* in tiles */
     struct block_measure measures[2];
@@ -104,7 +106,7 @@ uint32_t tiles_find(const struct tiles *self, int64_t x, int64_t y);
 /* Finds or adds a tile, which may move all of them. 0 on failure. */
 uint32_t tiles_obtain(struct tiles *self, int64_t x, int64_t y, struct lifegen_error *error);
 
-/* Where neighbour `direction` lies, round a tube if need be. False beyond the edge of a strip. */
+/* Where neighbour `direction` lies, round a torus if need be. False beyond a dead edge. */
 bool tiles_locate_neighbour(const struct tiles *self, const struct tile *tile, int direction, int64_t *x, int64_t *y);
 
 /* Gives `self` arrays of its own, with the content of those it points to. It then no longer points to those. */
@@ -124,6 +126,11 @@ double tiles_peak_bytes(const struct block_format *format, double count);
 
 /* Stops short of `generations` once it has done `budget` more work. */
 bool tiles_advance(struct tiles *self, int64_t generations, uint64_t budget, struct lifegen_error *error);
+
+/* ---- tiles_rim.c ---- */
+
+bool tile_step_on_rim(const struct tiles *self, const struct tile *tile, tile_stepper *step, void *next,
+                      struct lifegen_error *error);
 
 /* ---- tiles_census.c ---- */
 

@@ -9,11 +9,11 @@ enum { POLL_WORK = 1 << 22, POLL_TILES = 1 << 12, ROUND_WORK = 40, ROUND_GENERAT
 static int longest_round(const struct tiles *self)
 {
     const struct grid *grid = &self->base.universe.grid;
-    int last_lines = (grid->width | grid->height) % self->format.side;
-    if (block_generation_work(&self->format) > 2 * ROUND_WORK || !self->format.planes)
+    int side = self->format.side;
+    if (!self->format.planes || block_generation_work(&self->format) > 2 * ROUND_WORK)
         return 1;
     /* A change must not cross the whole of a narrow last tile unseen. */
-    return last_lines ? min_int(last_lines, ROUND_GENERATIONS) : ROUND_GENERATIONS;
+    return min_int(ROUND_GENERATIONS, 1 + min_int(floor_modulo(grid->width - 1, side), floor_modulo(grid->height - 1, side)));
 }
 
 /* After an edit, every cell counts as changed and has no past. */
@@ -64,61 +64,6 @@ static bool wake_around(struct tiles *self, uint32_t index, int reach, struct li
     return true;
 }
 
-/* The bounded axis of a tube or a strip, and a tile's place along it. */
-struct rim {
-    void (*copy_line)(const struct block_format *format, void *to, int to_line, const void *from, int from_line);
-    int along, across; /* strides in an array of nine neighbours */
-    int last_lines;    /* how many of the last tile's lines are inside the grid */
-    bool is_first, is_last;
-};
-
-static struct rim rim_of(const struct tiles *self, const struct tile *tile)
-{
-    const struct grid *grid = &self->base.universe.grid;
-    int64_t size = grid->width | grid->height, position = grid->width ? tile->x : tile->y;
-    return (struct rim){
-        .copy_line = grid->width ? block_copy_column : block_copy_row,
-        .along = grid->width ? 1 : 3,
-        .across = grid->width ? 3 : 1,
-        .last_lines = size % self->format.side,
-        .is_first = size && !position,
-        .is_last = size % self->format.side && position == size / self->format.side,
-    };
-}
-
-/* A tube's last tiles are only partly inside it, so the lines that meet at its seam are moved next to each other. */
-static void join_seam(const struct block_format *format, struct rim rim, struct block around[9])
-{
-    for (int i = 0; i < 3; i++) {
-        struct block *before = &around[i * rim.across], *middle = before + rim.along, *after = middle + rim.along;
-        if (rim.is_first)
-            rim.copy_line(format, before, format->side - 1, before, rim.last_lines - 1);
-        if (rim.is_last)
-            rim.copy_line(format, middle, rim.last_lines, after, 0);
-    }
-}
-
-static bool step_on_rim(struct tiles *self, const struct tile *tile, tile_stepper *step, void *next,
-                        struct lifegen_error *error)
-{
-    const struct block_format *format = &self->format;
-    struct rim rim = rim_of(self, tile);
-    struct block around[9];
-    for (int i = 0; i < 9; i++)
-        memcpy(&around[i], tile_block(self, tile->around[i], tiles_parity(self)), format->bytes);
-    if (self->base.universe.grid.edge == EDGE_TORUS && rim.last_lines)
-        join_seam(format, rim, around);
-    static const uint32_t in_order[9] = {0, 1, 2, 3, 4, 5, 6, 7, 8};
-    step(format, tiles_parity(self), (const uint8_t *)around, sizeof *around, in_order, next);
-    /* The lines outside the grid that had a live neighbour. */
-    const int outside[3] = {rim.last_lines, min_int(rim.last_lines + 1, format->side - 1), format->side - 1};
-    for (int i = 0; rim.is_last && i < 3; i++)
-        rim.copy_line(format, next, outside[i], &empty_block, 0);
-    struct rect bounds =
-        extent_bounds(format->kernel->measure(format, next).extent, tile->x * format->side, tile->y * format->side);
-    return rect_contains(RECT_EVERYWHERE, bounds) || fail_outgrown_space(error);
-}
-
 /* Writes a tile's next state over that of two generations ago, if they differ, and notes where. */
 static void write_changes(struct tiles *self, uint32_t index, const void *next)
 {
@@ -154,7 +99,7 @@ static inline __attribute__((always_inline)) bool step_awake(struct tiles *self,
         void *next = notes_changes ? (uint8_t *)&scratch : future + awake.items[i] * stride;
         if (!tile->is_on_rim)
             step(format, parity, present, stride, tile->around, next);
-        else if (!step_on_rim(self, tile, step, next, error))
+        else if (!tile_step_on_rim(self, tile, step, next, error))
             return false;
         if (notes_changes)
             write_changes(self, awake.items[i], next);

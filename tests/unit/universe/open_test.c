@@ -257,12 +257,32 @@ TEST(tubes_and_strips_match_the_plain_stepper)
     }
 }
 
+TEST(tiles_match_the_plain_stepper_on_a_bounded_grid)
+{
+    for (int number = 0; number < 90; number++) {
+        struct lifegen_error error;
+        struct host host = host_for(number);
+        struct rule *rule = number % 6 == 5 ? rule_from("Life") : random_open_rule(number);
+        struct trial trial = {.seed = number, .count = 1};
+        struct grid grid = {.edge = number % 4 ? EDGE_TORUS : EDGE_DEAD, .width = 1 + number};
+        grid.height = 1 + random_below(&trial.seed, 100);
+        trial.plain = plain_create(rule, grid);
+        trial.universes[0] = tiles_engine.create(&(struct universe){.rule = rule, .host = &host, .grid = grid}, &error);
+        assert_succeeds(trial.universes[0]);
+        struct rect corner = rect_moved((struct rect){0, 0, 12, 12}, number % 5 < 2 ? 0 : grid.width - 12,
+                                        number % 7 < 3 ? 0 : grid.height - 12);
+        run_trial(&trial, rect_intersection(corner, grid_area(&grid)));
+        rule_free(rule);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(random_rules_match_the_plain_stepper),
         cmocka_unit_test(named_rules_match_the_plain_stepper),
         cmocka_unit_test(tubes_and_strips_match_the_plain_stepper),
+        cmocka_unit_test(tiles_match_the_plain_stepper_on_a_bounded_grid),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
