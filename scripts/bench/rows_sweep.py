@@ -8,7 +8,7 @@ STATISTICS = "--size 64 -n 2000"
 GIFS = "--size 64 --frames 100 --cell 4 --bare --save {seed}.gif"
 FFMPEG = ("ffmpeg -nostdin -v error -y -f lavfi -i life=s=64x64:seed={}:ratio=0.5:r=30 -frames:v 100 "
           "-vf format=gray,scale=256:256:flags=neighbor -pix_fmt gray peer-{}.gif")
-PEER_SHARE = 5  # a peer runs one job in this many, since its time is the same for each
+PEER_SHARE = 10  # a peer runs one job in this many, since its time is the same for each
 
 
 def sweep(bench: Bench, count: int, options: str, output: str = "", runs: int = 3) -> Measure:
@@ -50,6 +50,6 @@ def rows(bench: Bench) -> Iterator[Row]:
               bench.lifegen(f"sweep --vary seed=1..10000 {STATISTICS} --out runs"), "10 × 1,000",
               scaled(statistics, 10), None)
 
-    for name, count, options in ("200 GIFs", 200, GIFS), ("3,000 soups", 3000, STATISTICS):
-        yield Row(f"sweep: {name}, --jobs 2", sweep(bench, count, f"{options} --jobs 2"),
-                  "--jobs 1", sweep(bench, count, f"{options} --jobs 1"), 1.8)
+    for name, count, options in ("200 GIFs", 200, GIFS), ("5,000 soups", 5000, STATISTICS):
+        yield Row(f"sweep: {name}, --jobs 2", sweep(bench, count, f"{options} --jobs 2", runs=2),
+                  "--jobs 1", sweep(bench, count, f"{options} --jobs 1", runs=2), 1.8)

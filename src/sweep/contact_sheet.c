@@ -31,6 +31,14 @@ static void paint_outline(const struct painter *painter, struct rect area)
     }
 }
 
+static void paint_row(uint8_t *restrict row, const uint8_t *source, const int *columns, int width,
+                      const uint8_t *colors)
+{
+#pragma GCC unroll 8
+    for (int x = 0; x < width; x++)
+        row[x] = colors[source[columns[x]]];
+}
+
 static void paint_thumbnail(const struct painter *painter, const struct thumbnail *thumbnail, struct rect area)
 {
     uint8_t colors[PALETTE_MAX_COLORS];
@@ -44,11 +52,15 @@ static void paint_thumbnail(const struct painter *painter, const struct thumbnai
     int columns[THUMBNAIL_MAX_SIDE_PX];
     for (int x = 0; x < width; x++)
         columns[x] = x * thumbnail->width_px / width;
+    const uint8_t *last_source = NULL;
     for (int y = 0; y < height; y++) {
         const uint8_t *source = painter->indexes + y * thumbnail->height_px / height * thumbnail->width_px;
         uint8_t *row = pixel_at(painter, area.left, area.top + y);
-        for (int x = 0; x < width; x++)
-            row[x] = colors[source[columns[x]]];
+        if (source == last_source)
+            memcpy(row, row - painter->frame->stride, (size_t)width);
+        else
+            paint_row(row, source, columns, width, colors);
+        last_source = source;
     }
 }
 

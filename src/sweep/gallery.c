@@ -52,7 +52,7 @@ static bool write_job(void *context, const struct result *result, struct lifegen
         if (is_shown(field))
             append_cell(text, result->record->fields[field]);
     if (output_size(gallery->output) < MAX_PICTURED_BYTES)
-        text_append_html(text, result->record->fields[FIELD_THUMBNAIL]);
+        buffer_append_text(text, result->record->fields[FIELD_THUMBNAIL]);
     for (size_t i = 0; record_is_ok(result->record) && i < variation->file_count; i++) {
         buffer_append_byte(text, '\t');
         text_append_html(text, variation->names[i]);

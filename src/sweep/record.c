@@ -5,25 +5,28 @@
 #include <zlib.h>
 
 #include "base/text.h"
+#include "sweep/thumbnail.h"
+
+#define NUMBER "0123456789."
 
 enum { CHECKSUM_DIGITS = 8 };
 
 const struct field_spec field_specs[FIELD_COUNT] = {
-    [FIELD_COMMAND] = {"command", false},
-    [FIELD_INPUTS] = {"inputs", false},
-    [FIELD_NAMES] = {"names", false},
-    [FIELD_STATUS] = {"status", false},
-    [FIELD_KIND] = {"kind", false},
-    [FIELD_PERIOD] = {"period", true},
-    [FIELD_SETTLED_AT] = {"settled_at", true},
-    [FIELD_FINAL_POPULATION] = {"final_population", true},
-    [FIELD_PEAK_POPULATION] = {"peak_population", true},
-    [FIELD_ENTROPY] = {"entropy", true},
-    [FIELD_CLASS] = {"class", false},
-    [FIELD_REASON] = {"error", false},
-    [FIELD_FRAMES] = {"frames", true},
-    [FIELD_FINGERPRINT] = {"fingerprint", false},
-    [FIELD_THUMBNAIL] = {"thumbnail", false},
+    [FIELD_COMMAND] = {"command", NULL},
+    [FIELD_INPUTS] = {"inputs", NULL},
+    [FIELD_NAMES] = {"names", NULL},
+    [FIELD_STATUS] = {"status", NULL},
+    [FIELD_KIND] = {"kind", NULL},
+    [FIELD_PERIOD] = {"period", NUMBER},
+    [FIELD_SETTLED_AT] = {"settled_at", NUMBER},
+    [FIELD_FINAL_POPULATION] = {"final_population", NUMBER},
+    [FIELD_PEAK_POPULATION] = {"peak_population", NUMBER},
+    [FIELD_ENTROPY] = {"entropy", NUMBER},
+    [FIELD_CLASS] = {"class", NULL},
+    [FIELD_REASON] = {"error", NULL},
+    [FIELD_FRAMES] = {"frames", NUMBER},
+    [FIELD_FINGERPRINT] = {"fingerprint", NULL},
+    [FIELD_THUMBNAIL] = {"thumbnail", THUMBNAIL_DIGITS ",."},
 };
 
 struct checksum {
@@ -88,9 +91,11 @@ bool record_parse(char *line, size_t size, struct record *record)
     line[size] = '\0';
     for (int field = 0; field < FIELD_COUNT; field++) {
         char *text = strsep(&line, "\t");
-        if (!line || (field_specs[field].is_number && text[strspn(text, "0123456789.")]))
+        const char *characters = field_specs[field].characters;
+        if (!line || (characters && text[strspn(text, characters)]))
             return false;
-        text_make_printable(text);
+        if (!characters)
+            text_make_printable(text);
         record->fields[field] = text;
     }
     return true;

@@ -29,7 +29,7 @@ enum field {
 
 struct field_spec {
     const char *name;
-    bool is_number;
+    const char *characters; /* all that it can hold, none of which needs escaping anywhere; NULL for any text */
 };
 
 extern const struct field_spec field_specs[FIELD_COUNT];

@@ -7,7 +7,7 @@
 
 enum { DIGIT_BITS = 6, DIGIT_COUNT = 1 << DIGIT_BITS, SHORTEST_RUN = 3, RUN_MARK = '.', COLOR_DIGITS = 6 };
 
-static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+static const char digits[] = THUMBNAIL_DIGITS;
 
 static int bits_per_pixel(int color_count)
 {
