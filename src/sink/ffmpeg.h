@@ -7,7 +7,17 @@
 
 #include "base/error.h"
 
+#define FFMPEG_HAS_HINTS (LIBAVUTIL_VERSION_INT >= AV_VERSION_INT(58, 29, 100)) /* FFmpeg 6.1 */
+
+#if FFMPEG_HAS_HINTS
+#include <libavutil/video_hint.h>
+#define FFMPEG_HINT_FUNCTIONS(X) X(av_frame_remove_side_data) X(av_video_hint_create_side_data)
+#else
+#define FFMPEG_HINT_FUNCTIONS(X)
+#endif
+
 #define FFMPEG_FUNCTIONS(X) \
+    FFMPEG_HINT_FUNCTIONS(X) \
     X(av_dict_free) \
     X(av_dict_get) \
     X(av_dict_parse_string) \

@@ -4,6 +4,7 @@
 
 #include "sink/timing.h"
 #include "sink/video_file.h"
+#include "sink/video_hints.h"
 #include "sink/video_settings.h"
 #include "sink/yuv.h"
 
@@ -167,7 +168,8 @@ static bool video_write(struct sink *sink, const struct sink_task *task, struct 
     struct yuv_picture planes = {{picture->data[0], picture->data[1], picture->data[2]},
                                  {picture->linesize[0], picture->linesize[1], picture->linesize[2]}};
     yuv_update(&planes, task->frame, &video->palette);
-    return encode_picture(video, error);
+    return ffmpeg_check(&video->av, video_hint_changes(&video->av, picture, task), "make a video frame", error) &&
+           encode_picture(video, error);
 }
 
 static bool video_finish(struct sink *sink, struct universe *last, struct lifegen_error *error)

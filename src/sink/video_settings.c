@@ -89,9 +89,10 @@ void video_settings_h264(struct buffer *options, const struct recording *recordi
     struct tuning content = h264_by_content[content_of(recording->canvas)];
     struct tuning quality = h264_by_quality[recording->quality];
     append_shared(options, recording->canvas);
-    buffer_printf(options,
-                  "preset=ultrafast;x264-params=cpu-independent=1:sync-lookahead=0:psy=0:mixed-refs=1:qp=%d:%s:%s",
-                  content.quantiser + quality.quantiser, content.options, quality.options);
+    buffer_printf(
+        options,
+        "preset=ultrafast;mb_info=1;x264-params=cpu-independent=1:sync-lookahead=0:psy=0:mixed-refs=1:qp=%d:%s:%s",
+        content.quantiser + quality.quantiser, content.options, quality.options);
 }
 
 void video_settings_vp9(struct buffer *options, const struct recording *recording)
