@@ -45,7 +45,7 @@ def cameras(bench: Bench) -> Iterator[Row]:
     for name, work in [
         ("metapixels", f"{METAPIXELS}"),
         ("a zoom out of metapixels", f"{METAPIXELS} --camera 0:0,0,200 --camera 100%:0,0,60000"),
-        ("a zoom into a Star Wars soup", "--rule starwars --size 2000 --camera 0:1000,1000,2000 --camera 100%:900,900,50"),
+        ("a zoom into Star Wars", "--rule starwars --size 2000 --camera 0:1000,1000,2000 --camera 100%:900,900,50"),
         ("a pan over a soup", "--size 1000 --camera 0:300,300,333 --camera 100%:700,600,333"),
     ]:
         command = f"{work} --resolution 1080p --frames 40 --threads 1"

@@ -8,6 +8,7 @@
 #include <ft2build.h>
 #include FT_FREETYPE_H
 #include FT_ADVANCES_H
+#include FT_MODULE_H
 
 #include "base/embed.h"
 #include "base/memory.h"
@@ -34,6 +35,9 @@ struct glyph {
 };
 
 struct font {
+    /* Short of memory, FreeType may quietly do without a table, such as kerning, so its allocations are watched. */
+    struct FT_MemoryRec_ memory;
+    bool ran_out;
     FT_Library library;
     FT_Face face;
     const char *name;
@@ -53,23 +57,44 @@ struct pen {
 
 static bool succeeded(const struct font *font, FT_Error code, struct lifegen_error *error)
 {
-    if (code == FT_Err_Out_Of_Memory)
+    if (font->ran_out)
         return fail_memory(error);
     return !code || fail_input(error, "%s is not a usable font; give --font a TrueType or OpenType file", font->name);
+}
+
+static void *noting_failure(FT_Memory memory, void *block)
+{
+    ((struct font *)memory->user)->ran_out |= !block;
+    return block;
+}
+
+static void *allocate_block(FT_Memory memory, long size)
+{
+    return noting_failure(memory, malloc(size));
+}
+
+static void *resize_block(FT_Memory memory, __attribute__((unused)) long old_size, long size, void *block)
+{
+    return noting_failure(memory, realloc(block, size));
+}
+
+static void free_block(__attribute__((unused)) FT_Memory memory, void *block)
+{
+    free(block);
 }
 
 static bool open_face(struct font *font, const char *file, struct lifegen_error *error)
 {
     if (file && access(file, R_OK) != 0)
         return fail_input(error, "cannot read the font %s: %s", file, strerror(errno));
-    if (FT_Init_FreeType(&font->library))
-        return fail_memory(error);
-    /* The embedded font is sound, so only memory can fail it. */
-    if (!file)
-        return !FT_New_Memory_Face(font->library, embedded_font, (FT_Long)embedded_font_size, 0, &font->face) ||
-               fail_memory(error);
-    return succeeded(font, FT_New_Face(font->library, file, 0, &font->face), error) &&
-           succeeded(font, FT_IS_SCALABLE(font->face) ? 0 : FT_Err_Invalid_Outline, error);
+    font->memory = (struct FT_MemoryRec_){font, allocate_block, free_block, resize_block};
+    if (!succeeded(font, FT_New_Library(&font->memory, &font->library), error))
+        return false;
+    FT_Add_Default_Modules(font->library);
+    FT_Error code = file
+                        ? FT_New_Face(font->library, file, 0, &font->face)
+                        : FT_New_Memory_Face(font->library, embedded_font, (FT_Long)embedded_font_size, 0, &font->face);
+    return succeeded(font, code || !FT_IS_SCALABLE(font->face), error);
 }
 
 struct font *font_open(const char *file, int size_px, struct lifegen_error *error)
@@ -96,7 +121,7 @@ void font_free(struct font *font)
         return;
     forget_glyphs(font);
     free(font->glyphs);
-    FT_Done_FreeType(font->library);
+    FT_Done_Library(font->library);
     free(font);
 }
 

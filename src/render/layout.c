@@ -33,7 +33,7 @@ static struct borders borders_for(const struct look *look, double width_px, doub
     double size = fmax(sqrt(width_px * height_px), 0.6 * fmax(width_px, height_px));
     struct borders borders = {.font = 8 + (int)(size / 45)};
     borders.side = look->bare ? 0 : whole_macroblocks(fmin(size / 26, 16 + size / 64));
-    borders.top = has_title(look) ? whole_macroblocks(fmax(2.2 * borders.font, 32)) : borders.side;
+    borders.top = has_title(look) ? whole_macroblocks(fmax(2.5 * borders.font, 32)) : borders.side;
     borders.graph = look->graph ? whole_macroblocks(fmax(7 * borders.font, 112)) : 0;
     borders.bottom = look->graph ? borders.graph : borders.side;
     return borders;
@@ -145,8 +145,8 @@ static bool fit_to_resolution(struct layout *layout, const struct look *look, co
         return false;
     struct rect area = renderer_board_area(look);
     if (rect_is_empty(area))
-        return fail_input(error, "a picture of %dx%d pixels has no room for cells; use %s or a larger --resolution",
-                          look->width_px, look->height_px, look->graph ? "no --graph" : "--bare");
+        return fail_input(error, "a picture of %dx%d pixels has no room for cells; %s or use a larger --resolution",
+                          look->width_px, look->height_px, look->graph ? "drop --graph" : "add --bare");
     double columns = (double)rect_width(camera->home);
     double rows = (double)rect_height(camera->home);
     double width = (double)rect_width(area);

@@ -119,7 +119,8 @@ def test_grid_lines_frame_every_cell():
     (["glider", "--view", "0,0,1e15,1e15", "--cell", 8], "past the limit"),
     (["--size", 500, "--cell", 8, "--resolution", "720p"], "do not fit"),
     (["--size", 8, "--resolution", "30x30"], "no room"),
-    (["--title", "生命"], "U+751F"), (["--font", "missing.ttf"], "missing.ttf"), (["--font", __file__], "not a usable font")])
+    (["--title", "生命"], "U+751F"), (["--font", "missing.ttf"], "missing.ttf"),
+    (["--font", __file__], "not a usable font")])
 def test_impossible_pictures_are_refused(arguments, cause):
     assert cause in refused(*arguments, "--save", "a.png")
 
