@@ -44,7 +44,7 @@ def rows(bench: Bench) -> Iterator[Row]:
     yield Row("sweep: 1,000 soups of 64², 2,000 generations, statistics", statistics, "parallel bgolly", bgolly, 100)
     yield Row("sweep: the same with --no-reports", sweep(bench, 1000, f"{STATISTICS} --no-reports"),
               "parallel bgolly", bgolly, 100)
-    yield Row("sweep: 10,000 such soups", sweep(bench, 10_000, STATISTICS, runs=1),
+    yield Row("sweep: 10,000 such soups", sweep(bench, 10_000, STATISTICS),
               f"10 × 1,000 (in {statistics.peak_bytes / 1e6:.1f} MB)", scaled(statistics, 10), 0.95)
     yield Row("sweep: those 10,000 again, all resumed",
               bench.lifegen(f"sweep --vary seed=1..10000 {STATISTICS} --out runs"), "10 × 1,000",

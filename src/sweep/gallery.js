@@ -3,7 +3,7 @@ const PAGE_JOBS = 84;
 const MAX_CHOICES = 40;
 const OUTCOMES = ["final_population", "peak_population", "settled_at", "period", "entropy", "class", "kind"];
 const CLASSES = ["uniform", "periodic", "chaotic", "complex"];
-const GROUP_COLORS = ["#2f7fd6", "#dd7a16", "#169c78", "#c2478f", "#8a63d2", "#a8951a", "#d23f4a", "#22a5c0", "#8a8f99"];
+const GROUP_COLORS = ["#2f7fd6", "#dd7a16", "#169c78", "#c2478f", "#8a63d2", "#a8951a", "#d23f4a", "#22a5c0"];
 const DIGITS = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
 
 const find = selector => document.querySelector(selector);
@@ -34,7 +34,8 @@ const jobs = lines.map((line, number) => {
 const levels = Object.fromEntries([...axes, ...OUTCOMES, "status"].map(name => {
   const values = [...new Set(jobs.map(job => job[name]))].filter(value => value !== "");
   const areNumbers = values.every(isNumber);
-  values.sort(areNumbers ? (a, b) => a - b : name === "class" ? (a, b) => CLASSES.indexOf(a) - CLASSES.indexOf(b) : collator.compare);
+  if (name === "class") values.sort((a, b) => CLASSES.indexOf(a) - CLASSES.indexOf(b));
+  else values.sort(areNumbers ? (a, b) => a - b : collator.compare);
   return [name, { values, areNumbers, ranks: new Map(values.map((value, rank) => [value, rank])) }];
 }));
 
@@ -59,7 +60,7 @@ function keyFor(text, color) {
   return key;
 }
 
-// The format is thumbnail.h's.
+// docs/sweeps.md gives the format.
 function thumbnailOf(job, sidePx) {
   const [width, height, palette, packed] = job.thumbnail.split(",");
   const colors = palette.match(/.{6}/g).map(hex => [...hex.match(/../g).map(pair => parseInt(pair, 16)), 255]);
@@ -143,7 +144,8 @@ function showPage(number) {
   const first = page * PAGE_JOBS, end = Math.min(shown.length, first + PAGE_JOBS);
   videoWatcher.disconnect();
   find("#grid").replaceChildren(...shown.slice(first, end).map(cardOf));
-  find("#count").textContent = shown.length ? `${count(first + 1)}–${count(end)} of ${count(shown.length)}` : "No job matches";
+  find("#count").textContent =
+    shown.length ? `${count(first + 1)}–${count(end)} of ${count(shown.length)}` : "No job matches";
   find("#previous").disabled = page === 0;
   find("#next").disabled = end === shown.length;
 }
@@ -156,8 +158,9 @@ function showPlot() {
   const groups = colorName ? levels[colorName].values : [];
   const colors = new Map(groups.map((value, rank) =>
     [value, colorName === "class" ? style.getPropertyValue(`--${value}`) : GROUP_COLORS[rank]]));
-  const points = shown.filter(job => job[yName] !== "").map(job =>
-    ({ x: coordinate(job, xName), y: coordinate(job, yName), color: colors.get(job[colorName]) ?? GROUP_COLORS[0], job }));
+  const points = shown.filter(job => job[yName] !== "").map(job => ({
+    x: coordinate(job, xName), y: coordinate(job, yName), color: colors.get(job[colorName]) ?? GROUP_COLORS[0], job,
+  }));
   plot.draw(points, axisOf(xName), { ...axisOf(yName), isLog: find("#plot-log").checked && levels[yName].areNumbers });
   find("#plot").setAttribute("aria-label", `${spoken(yName)} against ${xName}, ${count(points.length)} jobs`);
   find("#legend").replaceChildren(...groups.map(value => keyFor(value, colors.get(value))));

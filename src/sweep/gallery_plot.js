@@ -13,7 +13,8 @@ class Plot {
     const power = 10 ** Math.floor(Math.log10(rough));
     const step = power * [1, 2, 5, 10].find(factor => factor * power >= rough);
     const ticks = [];
-    for (let index = Math.ceil(low / step); index * step <= high; index++) ticks.push(Number((index * step).toPrecision(12)));
+    for (let index = Math.ceil(low / step); index * step <= high; index++)
+      ticks.push(Number((index * step).toPrecision(12)));
     return ticks;
   }
 
