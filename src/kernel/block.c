@@ -148,6 +148,36 @@ void block_set_run(const struct block_format *format, void *block, int x, int y,
     }
 }
 
+void block_add_bits(const struct block_format *format, void *block, int x, int y, uint64_t bits)
+{
+    for (int row = max_int(y, 0); row < min_int(y + 8, format->side); row++) {
+        uint32_t cells = (bits >> 8 * (row - y) & 0xFF) << (x + 8) >> 8;
+        if (format->planes) {
+            ((uint32_t *)block)[row] |= cells;
+        } else {
+            uint64_t states = load_eight((uint8_t *)block + 8 * row) | spread_bits[cells & 0xFF];
+            memcpy((uint8_t *)block + 8 * row, &states, 8);
+        }
+    }
+}
+
+void block_cut(const struct block_format *format, const void *const quarters[4], int x, int y, void *block)
+{
+    for (int row = 0; row < format->side; row++) {
+        const void *const *pair = &quarters[y + row < format->side ? 0 : 2];
+        int from = (y + row) & (format->side - 1);
+        for (int plane = 0; plane < format->planes; plane++) {
+            const uint32_t *west = pair[0], *east = pair[1];
+            int first = plane * MAX_BLOCK_SIDE;
+            ((uint32_t *)block)[first + row] = (west[first + from] | (uint64_t)east[first + from] << 32) >> x;
+        }
+        if (!format->planes) {
+            uint64_t both[2] = {load_eight((const uint8_t *)pair[0] + 8 * from), load_eight((const uint8_t *)pair[1] + 8 * from)};
+            memcpy((uint8_t *)block + 8 * row, (const uint8_t *)both + x, 8);
+        }
+    }
+}
+
 void block_copy_column(const struct block_format *format, void *to, int to_x, const void *from,
                        int from_x)
 {

@@ -114,6 +114,12 @@ void block_pack(const struct block_format *format, void *block, const uint8_t *s
 
 void block_set_run(const struct block_format *format, void *block, int x, int y, int length, int state);
 
+/* Adds live cells to an empty part: cell (x + i % 8, y + i / 8) for each bit i. Those outside are left out. */
+void block_add_bits(const struct block_format *format, void *block, int x, int y, uint64_t bits);
+
+/* From four blocks in row order, the one that starts at (x, y) in the first. */
+void block_cut(const struct block_format *format, const void *const quarters[4], int x, int y, void *block);
+
 void block_copy_column(const struct block_format *format, void *to, int to_x, const void *from, int from_x);
 void block_copy_row(const struct block_format *format, void *to, int to_y, const void *from, int from_y);
 

@@ -55,13 +55,11 @@ static node_id remember(struct building *building, struct memo_key key, node_id 
 static node_id cut_leaf(struct building *building, struct quad leaves)
 {
     const struct block_format *format = &building->store->format;
-    int side = format->side;
-    uint8_t states[2 * MAX_BLOCK_SIDE][2 * MAX_BLOCK_SIDE];
+    const void *quarters[4];
     for (int i = 0; i < 4; i++)
-        block_unpack(format, leaf_of(building->store, leaves.at[i]), &states[i / 2 * side][i % 2 * side],
-                     sizeof states[0]);
-    struct block block = empty_block;
-    block_pack(format, &block, &states[building->top % side][building->left % side], sizeof states[0]);
+        quarters[i] = leaf_of(building->store, leaves.at[i]);
+    struct block block;
+    block_cut(format, quarters, building->left % format->side, building->top % format->side, &block);
     return store_add_leaf(building->store, &block, building->error);
 }
 

@@ -68,35 +68,33 @@ struct tree tree_from_tiles(struct store *store, const struct tiles *tiles, bool
 
 /* ---- From a quadtree ---- */
 
-typedef uint8_t leaf_states[MAX_BLOCK_SIDE][MAX_BLOCK_SIDE];
-
-/* Paints the part of a square at (x, y) that falls in a leaf. */
-static void paint(const struct quadtree *quadtree, uint32_t index, int x, int y, int side, leaf_states states)
+/* Paints the part of a square at (x, y) that falls in a block. */
+static void paint(const struct quadtree *quadtree, uint32_t index, int x, int y, const struct block_format *format,
+                  void *block)
 {
     const struct quadnode *node = &quadtree->nodes[index];
-    int half = index ? 1 << (node->level - 1) : 0;
+    int half = index ? 1 << (node->level - 1) : 0, side = format->side;
     if (!index || x >= side || y >= side || x + 2 * half <= 0 || y + 2 * half <= 0)
         return;
-    if (node->level > quadtree->leaf_level) {
-        for (int i = 0; i < 4; i++)
-            paint(quadtree, node->children[i], x + i % 2 * half, y + i / 2 * half, side, states);
+    if (node->level == quadtree->leaf_level && node->level == QUADTREE_BIT_LEAF_LEVEL) {
+        block_add_bits(format, block, x, y, node->bits);
         return;
     }
-    bool has_bits = node->level == QUADTREE_BIT_LEAF_LEVEL;
-    for (uint64_t cells = has_bits ? node->bits : 15; cells; cells &= cells - 1) {
-        int cell = __builtin_ctzll(cells), column = x + cell % (2 * half), row = y + (cell >> node->level);
-        if (column >= 0 && column < side && row >= 0 && row < side)
-            states[row][column] = has_bits ? 1 : node->children[cell];
+    for (int i = 0; i < 4; i++) {
+        int left = x + i % 2 * half, top = y + i / 2 * half;
+        if (node->level > quadtree->leaf_level)
+            paint(quadtree, node->children[i], left, top, format, block);
+        else if (node->children[i] && left >= 0 && left < side && top >= 0 && top < side)
+            block_set_run(format, block, left, top, 1, node->children[i]);
     }
 }
 
 static node_id import_leaf(struct store *store, const struct quadtree *quadtree, uint32_t index, int x, int y,
                            struct lifegen_error *error)
 {
-    leaf_states states = {{0}};
-    paint(quadtree, index, x, y, store->format.side, states);
-    struct block block = empty_block;
-    block_pack(&store->format, &block, &states[0][0], MAX_BLOCK_SIDE);
+    struct block block;
+    memset(&block, 0, store->format.bytes);
+    paint(quadtree, index, x, y, &store->format, &block);
     return store_add_leaf(store, &block, error);
 }
 
@@ -145,6 +143,8 @@ struct tree tree_from_quadtree(struct store *store, const struct quadtree *quadt
 }
 
 /* ---- To a quadtree ---- */
+
+typedef uint8_t leaf_states[MAX_BLOCK_SIDE][MAX_BLOCK_SIDE];
 
 struct exporting {
     const struct store *store;

@@ -1,20 +1,19 @@
 #include "universe/hashlife_pool.h"
 
 #include <stdlib.h>
-#include <sys/mman.h>
 
 #include "base/memory.h"
+#include "universe/blocks.h"
 
-enum { HUGE_PAGE_BYTES = 1 << 21, LEAST_GROWTH = 128 };
+enum { LEAST_GROWTH = 128 };
 
-/* Look-ups land anywhere, so with small pages most of their time goes to page walks. Huge pages are only a hint. */
 static void *allocate_pages(size_t bytes, bool is_huge, struct lifegen_error *error)
 {
     void *memory = aligned_alloc(is_huge ? HUGE_PAGE_BYTES : CACHE_LINE_BYTES, bytes);
     if (!memory)
         fail_memory(error);
     else if (is_huge)
-        madvise(memory, bytes, MADV_HUGEPAGE);
+        prefer_huge_pages(memory, bytes);
     return memory;
 }
 

@@ -92,13 +92,11 @@ static void destroy(struct universe *universe)
 
 void *tiles_edit(struct tiles *self, int64_t x, int64_t y, struct lifegen_error *error)
 {
-    /* Each row of cells tends to meet the same tiles in the same order. */
-    uint32_t index = self->last_edited + 1;
-    if (index >= self->count || self->tiles[index].x != x || self->tiles[index].y != y)
-        index = tiles_obtain(self, x, y, error);
+    uint32_t *edited = &self->edited[x & (EDITED_COLUMNS - 1)], index = *edited;
+    if (!index || index >= self->count || self->tiles[index].x != x || self->tiles[index].y != y)
+        index = *edited = tiles_obtain(self, x, y, error);
     if (!index)
         return NULL;
-    self->last_edited = index;
     self->is_edited = true;
     tile_prepare_write(self, index, 1 << tiles_parity(self));
     return tile_block(self, index, tiles_parity(self));

@@ -21,7 +21,7 @@ enum tile_list_name {
     TILE_LIST_COUNT
 };
 
-enum { TILE_ITSELF = 4, TILES_PER_GROUP = 64 };
+enum { TILE_ITSELF = 4, TILES_PER_GROUP = 64, EDITED_COLUMNS = 2048 };
 
 struct tile {
     uint32_t around[9];    /* in row order; tile 0, which stays empty, stands for one that is absent */
@@ -52,14 +52,14 @@ struct tiles {
     size_t count, capacity;
     size_t count_after_pruning;
     void *memory; /* holds all of the arrays below */
-    uint8_t *blocks;
+    uint8_t *blocks[BLOCKS_PER_TILE]; /* the parities are zero past `count` */
     struct tile *tiles;
     struct tile_group *groups;
     uint32_t *slots; /* twice the capacity */
     struct tile_list lists[TILE_LIST_COUNT];
 
     bool is_linked; /* `around` is filled in only when stepping starts */
-    uint32_t last_edited;
+    uint32_t edited[EDITED_COLUMNS]; /* in each column, the tile last edited: cells tend to come row by row */
     bool is_edited; /* cells were added, so the other parity is no longer their past */
     uint64_t work;  /* roughly in nanoseconds */
 
@@ -76,7 +76,7 @@ static inline int tiles_parity(const struct tiles *self)
 
 static inline void *tile_block(const struct tiles *self, uint32_t index, int which)
 {
-    return self->blocks + ((size_t)index * BLOCKS_PER_TILE + which) * self->format.bytes;
+    return self->blocks[which] + index * self->format.bytes;
 }
 
 static inline bool tile_is_on(const struct tile *tile, enum tile_list_name name)

@@ -92,7 +92,7 @@ static inline __attribute__((always_inline)) bool step_awake(struct tiles *self,
     int parity = tiles_parity(self);
     tile_stepper *step = format->tile_kernel->stepper(format, parity);
     uint8_t *present = tile_block(self, 0, parity), *future = tile_block(self, 0, !parity);
-    size_t stride = BLOCKS_PER_TILE * format->bytes;
+    size_t stride = format->bytes;
     for (size_t i = 0; i < awake.count; i++) {
         const struct tile *tile = &self->tiles[awake.items[i]];
         struct block scratch;

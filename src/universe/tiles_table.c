@@ -56,8 +56,13 @@ bool tiles_copy_arrays(struct tiles *self, size_t capacity, struct lifegen_error
     if (!memory)
         return false;
     self->memory = memory;
+    prefer_huge_pages(memory, capacity * bytes_per_tile(&self->format));
     char *cursor = memory + -(uintptr_t)memory % CACHE_LINE_BYTES;
-    self->blocks = carve(&cursor, self->blocks, self->count, capacity, BLOCKS_PER_TILE * self->format.bytes);
+    for (int which = 0; which < BLOCKS_PER_TILE; which++) {
+        /* Pages that are never written take no memory. */
+        bool is_in_use = which == COUNTED_BLOCK ? self->has_census : self->is_linked || which == tiles_parity(self);
+        self->blocks[which] = carve(&cursor, self->blocks[which], is_in_use ? self->count : 0, capacity, self->format.bytes);
+    }
     self->tiles = carve(&cursor, self->tiles, self->count, capacity, sizeof *self->tiles);
     self->groups = carve(&cursor, self->groups, self->capacity / TILES_PER_GROUP, capacity / TILES_PER_GROUP,
                          sizeof *self->groups);
@@ -146,7 +151,6 @@ uint32_t tiles_obtain(struct tiles *self, int64_t x, int64_t y, struct lifegen_e
         .y = y,
         .is_on_rim = is_on_rim(self, grid->width, x) || is_on_rim(self, grid->height, y),
     };
-    memset(tile_block(self, index, 0), 0, 2 * self->format.bytes);
     *find_slot(self, x, y) = index;
     if (self->is_linked)
         link_neighbours(self, index, 9);
@@ -192,9 +196,12 @@ void tiles_prune(struct tiles *self)
         new_indexes[i] = is_needed(self, i) ? kept++ : 0;
         if (new_indexes[i] && new_indexes[i] != i) {
             self->tiles[new_indexes[i]] = self->tiles[i];
-            memcpy(tile_block(self, new_indexes[i], 0), tile_block(self, i, 0), BLOCKS_PER_TILE * self->format.bytes);
+            for (int which = 0; which < COUNTED_BLOCK + self->has_census; which++)
+                memcpy(tile_block(self, new_indexes[i], which), tile_block(self, i, which), self->format.bytes);
         }
     }
+    for (int parity = 0; parity < 2; parity++)
+        memset(tile_block(self, kept, parity), 0, (self->count - kept) * self->format.bytes);
     self->count = self->count_after_pruning = kept;
     memset(self->groups, 0, self->capacity / TILES_PER_GROUP * sizeof *self->groups);
     for (int name = 0; name < TILE_LIST_COUNT; name++)
