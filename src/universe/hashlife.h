@@ -63,7 +63,7 @@ struct store {
     struct pool nodes, leaves;
     uint64_t roomy_bytes; /* under this, growing is better than collecting */
     uint64_t kept_bytes;  /* by the last collection */
-    int collections_in_step;
+    uint64_t steps_since_collection;
     bool is_exhausted; /* the last failure was the memory limit */
 
     /* These two are dropped by a collection. */

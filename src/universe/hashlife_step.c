@@ -304,7 +304,7 @@ bool hashlife_advance(struct hashlife *self, int64_t generations, uint64_t budge
         .last_work = budget < UINT64_MAX - store->work ? store->work + budget : UINT64_MAX,
         .error = error,
     };
-    store->collections_in_step = 0;
+    store->steps_since_collection++;
     /* Results are for a start at an even generation, where the rule alternates. */
     if (generations && universe->generation & 1 && store->format.planes && universe->rule->phase_count > 1) {
         stepping.parity = 1;

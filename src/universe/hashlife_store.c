@@ -4,7 +4,8 @@
 #include "base/memory.h"
 #include "universe/hashlife.h"
 
-enum { FIRST_ROOMY_BYTES = 128 << 20 };
+/* Garbage may be useful again, so it is kept for some thousands of steps if that fits in `roomy_bytes`. */
+enum { SMALL_BYTES = 16 << 20, FIRST_ROOMY_BYTES = 128 << 20, REMEMBERED_STEPS = 4096 };
 
 struct store *store_create(const struct rule *rule, const struct host *host, struct lifegen_error *error)
 {
@@ -103,6 +104,7 @@ static void collect(struct store *store, bool with_results)
     store->summary_count = store->summary_capacity = 0;
     memo_free(&store->births);
     store->kept_bytes = used_bytes(store);
+    store->steps_since_collection = 0;
     store->work += store->kept_bytes / 2;
 }
 
@@ -138,11 +140,17 @@ bool store_grow(struct store *store, struct lifegen_error *error)
     return true;
 }
 
-/* Collecting too often would cost more than the work between collections. */
-static bool is_collection_due(const struct store *store)
+static bool collect_if_due(struct store *store)
 {
     uint64_t used = used_bytes(store);
-    return used >= store->roomy_bytes && used >= 2 * store->kept_bytes;
+    bool is_stale = store->steps_since_collection >= REMEMBERED_STEPS;
+    if (used < (is_stale ? SMALL_BYTES : store->roomy_bytes) || used < 2 * store->kept_bytes)
+        return false;
+    /* Work that fills the store quickly is likely to need again what is thrown away. */
+    if (!is_stale)
+        store->roomy_bytes += store->roomy_bytes / 2;
+    collect(store, true);
+    return true;
 }
 
 bool store_grow_or_collect(struct store *store, struct lifegen_error *error)
@@ -159,11 +167,8 @@ bool store_grow_or_collect(struct store *store, struct lifegen_error *error)
             if (!pool_grow(pool, error))
                 return false;
         }
-    } else if (is_collection_due(store)) {
-        collect(store, true);
-        /* A step that fills the store twice is probably working out again what was thrown away. */
-        if (store->collections_in_step++)
-            store->roomy_bytes += store->roomy_bytes / 2;
+    } else {
+        collect_if_due(store);
     }
     return store_grow(store, error);
 }
@@ -171,9 +176,7 @@ bool store_grow_or_collect(struct store *store, struct lifegen_error *error)
 void store_tidy(struct store *store)
 {
     uint64_t limit = store->host->max_memory_bytes;
-    if (is_collection_due(store))
-        collect(store, true);
-    else if (!store_can_afford(store, limit / 8 + derived_bytes(store)) &&
+    if (!collect_if_due(store) && !store_can_afford(store, limit / 8 + derived_bytes(store)) &&
              used_bytes(store) > store->kept_bytes + limit / 16)
         collect(store, store->kept_bytes < limit / 4);
 }

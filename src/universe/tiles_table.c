@@ -56,7 +56,6 @@ bool tiles_copy_arrays(struct tiles *self, size_t capacity, struct lifegen_error
     if (!memory)
         return false;
     self->memory = memory;
-    prefer_huge_pages(memory, capacity * bytes_per_tile(&self->format));
     char *cursor = memory + -(uintptr_t)memory % CACHE_LINE_BYTES;
     for (int which = 0; which < BLOCKS_PER_TILE; which++) {
         /* Pages that are never written take no memory. */
