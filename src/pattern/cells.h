@@ -20,7 +20,10 @@ struct run_visitor {
     void *context;
 };
 
-bool fail_past_coordinates(struct lifegen_error *error);
+static inline bool fail_past_coordinates(struct lifegen_error *error)
+{
+    return fail_input(error, "cells lie past the limit of 3 * 2^61 from the origin");
+}
 
 /* Into row order, in linear time. */
 bool runs_sort(struct run *runs, size_t count, struct lifegen_error *error);
@@ -47,8 +50,9 @@ struct quadtree {
 /* Appends a node, and node 0 first if the tree is new. */
 bool quadtree_add(struct quadtree *tree, struct quadnode node, uint32_t *index, struct lifegen_error *error);
 
-/* In no particular order. */
+/* In no particular order and no memory, or in row order and memory that follows the width. */
 bool quadtree_visit(const struct quadtree *tree, struct run_visitor visitor, struct lifegen_error *error);
+bool quadtree_visit_rows(const struct quadtree *tree, struct run_visitor visitor, struct lifegen_error *error);
 
 struct measurement {
     struct rect bounds; /* all zero when nothing lives */

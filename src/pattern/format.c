@@ -74,27 +74,31 @@ bool pattern_add_cell(struct pattern *pattern, int64_t x, int64_t y, struct life
 {
     if (x < -COORDINATE_LIMIT || x >= COORDINATE_LIMIT || y < -COORDINATE_LIMIT || y >= COORDINATE_LIMIT)
         return fail_past_coordinates(error);
-    struct run *last = pattern->run_count ? &pattern->runs[pattern->run_count - 1] : NULL;
-    if (!last || last->y != y || last->x + last->length != x)
-        return pattern_add_runs(pattern, &(struct run){x, y, 1, 1}, 1, error);
-    last->length++;
+    return run_list_add(&pattern->runs, (struct run){x, y, 1, 1}, error);
+}
+
+/* Takes runs in row order, and leaves out what the list already covers. */
+static bool add_uncovered(void *context, const struct run *runs, size_t count, struct lifegen_error *error)
+{
+    struct run_list *list = context;
+    for (const struct run *run = runs; run < runs + count; run++) {
+        int64_t start = list->word_count && list->end_y == run->y ? max_int64(run->x, list->end_x) : run->x;
+        int64_t length = run->x + run->length - start;
+        if (length > 0 && !run_list_add(list, (struct run){start, run->y, (uint32_t)length, run->state}, error))
+            return false;
+    }
     return true;
 }
 
 bool pattern_merge_runs(struct pattern *pattern, struct lifegen_error *error)
 {
-    if (!runs_sort(pattern->runs, pattern->run_count, error))
-        return false;
-    size_t count = 0;
-    for (size_t i = 0; i < pattern->run_count; i++) {
-        struct run run = pattern->runs[i], *last = &pattern->runs[count - (count > 0)];
-        if (count && last->y == run.y && last->x + last->length >= run.x)
-            last->length = (uint32_t)max_int64(last->length, run.x - last->x + run.length);
-        else
-            pattern->runs[count++] = run;
-    }
-    pattern->run_count = count;
-    return true;
+    if (!pattern->runs.is_shuffled)
+        return true;
+    struct run_list merged = {0};
+    bool succeeded = run_list_visit_rows(&pattern->runs, (struct run_visitor){add_uncovered, &merged}, error);
+    run_list_free(&pattern->runs);
+    pattern->runs = merged;
+    return succeeded;
 }
 
 bool fail_unexpected(struct span text, const char *expected, struct lifegen_error *error)

@@ -33,10 +33,10 @@ bool reading_set_generation(struct reading *reading, struct span number, struct 
 /* Call it for every state above 1, with the place where that is written. */
 void reading_note_state(struct reading *reading, int state, const char *place);
 
-/* One cell in state 1, which extends the last run if it can. */
+/* One cell in state 1. */
 bool pattern_add_cell(struct pattern *pattern, int64_t x, int64_t y, struct lifegen_error *error);
 
-/* For formats that may give a cell twice: sorts runs of state 1 and joins those that meet. */
+/* For formats that may give a cell twice: keeps one of each. */
 bool pattern_merge_runs(struct pattern *pattern, struct lifegen_error *error);
 
 /* Quotes the whole character that `text` starts with. */

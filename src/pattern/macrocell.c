@@ -1,6 +1,8 @@
 /* Reads Golly's macrocell files, as the trees that they are. */
+#include <endian.h>
 #include <inttypes.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/memory.h"
 #include "pattern/format.h"
@@ -17,22 +19,33 @@ struct listing {
     size_t count, capacity;
 };
 
+/* A row at a time, as the bytes of a word: one cell at a time takes longer than all the rest of loading. */
 static bool read_leaf(struct span line, struct quadnode *node, struct lifegen_error *error)
 {
-    *node = (struct quadnode){.level = QUADTREE_BIT_LEAF_LEVEL};
-    uint64_t bits = 0;
-    for (int x = 0, y = 0; !span_is_empty(line); line.start++) {
-        bool is_alive = *line.start == '*', ends_row = *line.start == '$';
-        if (!is_alive & !ends_row & (*line.start != '.'))
-            return fail_unexpected(line, "a leaf holds only ., * and $", error);
-        if (is_alive & ((x | y) >= 8))
-            return fail_input(error, "a leaf is larger than 8x8");
-        bits |= (uint64_t)is_alive << (8 * (y & 7) + (x & 7));
-        x = ends_row ? 0 : x + 1;
-        y += ends_row;
+    enum { SIDE = 8, LONGEST = SIDE * (SIDE + 1) };
+    const uint64_t ones = UINT64_C(0x0101010101010101);
+    char padded[LONGEST + SIDE + 1];
+    size_t length = span_length(line) < LONGEST ? span_length(line) : LONGEST, next = 0;
+    memset(padded, '$', sizeof padded);
+    memcpy(padded, line.start, length);
+    uint64_t bits = 0, strays = 0;
+    for (int y = 0; y < SIDE; y++) {
+        uint64_t row;
+        memcpy(&row, padded + next, sizeof row);
+        row = le64toh(row);
+        /* Bit 3 is clear in $ alone, and bit 2 in * alone. */
+        uint64_t ends = ~row >> 3 & ones, cells = (ends & -ends) - 1;
+        next += ends ? (size_t)__builtin_ctzll(ends) / 8 : SIDE;
+        strays |= (((row | 4 * ones) ^ '.' * ones) & cells) | (padded[next++] != '$');
+        bits |= ((~row >> 2 & ones & cells) * UINT64_C(0x0102040810204080) >> 56) << SIDE * y;
     }
-    node->bits = bits;
-    return true;
+    *node = (struct quadnode){.bits = bits, .level = QUADTREE_BIT_LEAF_LEVEL};
+    if (!strays && next >= span_length(line))
+        return true;
+    while (span_peek(line) && strchr(".*$", *line.start))
+        line.start++;
+    return span_is_empty(line) ? fail_input(error, "a leaf is larger than 8x8")
+                               : fail_unexpected(line, "a leaf holds only ., * and $", error);
 }
 
 static bool read_child(struct listing *listing, int64_t number, int level, uint32_t *child, struct lifegen_error *error)

@@ -2,20 +2,20 @@
 #pragma once
 
 #include "base/output.h"
-#include "pattern/cells.h"
+#include "pattern/run_list.h"
 #include "rule/rule.h"
 
 enum {
     PATTERN_MAX_BYTES = 256 << 20, /* of a file, before and after decompression */
     PATTERN_MAX_RUN = 2000000000,  /* live cells under one count in RLE */
     PATTERN_MAX_PIXELS = 1 << 26,
-    PATTERN_MAX_EXPANDED_CELLS = 1 << 27, /* where a tree or a run has to be taken apart */
+    PATTERN_MAX_LISTED_CELLS = 1 << 30, /* of a tree that is written as rows */
+    PATTERN_MAX_TURNED_CELLS = 1 << 26, /* of runs that are given a quarter turn */
 };
 
 struct pattern {
     /* The cells are in `tree` if that has nodes, else in `runs`, which never overlap. */
-    struct run *runs;
-    size_t run_count, run_capacity;
+    struct run_list runs;
     struct quadtree tree;
 
     /* Set by pattern_measure. */
@@ -64,8 +64,8 @@ bool pattern_add_runs(struct pattern *pattern, const struct run *runs, size_t co
 bool pattern_measure(struct pattern *pattern, struct lifegen_error *error);
 bool pattern_visit(const struct pattern *pattern, struct run_visitor visitor, struct lifegen_error *error);
 
-/* Replaces a tree with runs, and puts the runs in row order. The pattern must be measured. */
-bool pattern_flatten(struct pattern *pattern, struct lifegen_error *error);
+/* In row order. The pattern must be measured. */
+bool pattern_visit_rows(const struct pattern *pattern, struct run_visitor visitor, struct lifegen_error *error);
 
 /* Turns the pattern, then puts the top-left corner of its bounds at (left, top). */
 bool pattern_place(struct pattern *pattern, enum transform transform, int64_t left, int64_t top,
@@ -79,7 +79,7 @@ void pattern_free(struct pattern *pattern);
 
 enum pattern_format { PATTERN_RLE, PATTERN_CELLS, PATTERN_MACROCELL };
 
-/* Writes a pattern that is in the grid's coordinates; it may reorder the runs. Macrocell needs a tree. */
+/* Writes a pattern that is in the grid's coordinates. Macrocell needs a tree, and may add nodes to it. */
 bool pattern_write(struct pattern *pattern, const struct rule *rule, const struct grid *grid,
                    enum pattern_format format, bool gzipped, struct output *output, struct lifegen_error *error);
 

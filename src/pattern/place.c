@@ -1,10 +1,8 @@
 /* Turning and moving a measured pattern. */
 #include <inttypes.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "base/input.h"
-#include "base/memory.h"
 #include "pattern/pattern.h"
 
 /* Every transform is some of these, in this order. */
@@ -40,37 +38,37 @@ static void turn_tree(struct quadtree *tree, unsigned moves)
     tree->centre_y = moves & MIRROR_Y ? -y : y;
 }
 
-static bool transpose_runs(struct pattern *pattern, struct lifegen_error *error)
+struct turning {
+    unsigned moves;
+    struct run_list turned;
+};
+
+static bool turn_runs(void *context, const struct run *runs, size_t count, struct lifegen_error *error)
 {
-    if (pattern->population > PATTERN_MAX_EXPANDED_CELLS)
-        return fail_input(error, "%s cells are over the limit of %d for a quarter turn",
-                          count_to_text(pattern->population).digits, PATTERN_MAX_EXPANDED_CELLS);
-    struct run *cells = allocate((size_t)pattern->population, sizeof *cells, error);
-    if (!cells)
-        return false;
-    size_t count = 0;
-    for (size_t i = 0; i < pattern->run_count; i++) {
-        const struct run *run = &pattern->runs[i];
-        for (uint32_t along = 0; along < run->length; along++)
-            cells[count++] = (struct run){run->y, run->x + along, 1, run->state};
-    }
-    free(pattern->runs);
-    pattern->runs = cells;
-    pattern->run_count = pattern->run_capacity = count;
+    struct turning *turning = context;
+    unsigned moves = turning->moves;
+    for (size_t i = 0; i < count; i++)
+        for (uint32_t along = 0; along < (moves & SWAP ? runs[i].length : 1); along++) {
+            struct run run = moves & SWAP ? (struct run){runs[i].y, runs[i].x + along, 1, runs[i].state} : runs[i];
+            run.x = moves & MIRROR_X ? -(run.x + run.length) : run.x;
+            run.y = moves & MIRROR_Y ? -(run.y + 1) : run.y;
+            if (!run_list_add(&turning->turned, run, error))
+                return false;
+        }
     return true;
 }
 
 static bool turn(struct pattern *pattern, unsigned moves, struct lifegen_error *error)
 {
+    if (moves & SWAP && !pattern->tree.count && pattern->population > PATTERN_MAX_TURNED_CELLS)
+        return fail_input(error, "%s cells are over the limit of %d for a quarter turn; use a .mc file",
+                          count_to_text(pattern->population).digits, PATTERN_MAX_TURNED_CELLS);
     turn_tree(&pattern->tree, moves);
-    if (moves & SWAP && pattern->run_count && !transpose_runs(pattern, error))
-        return false;
-    for (size_t i = 0; i < pattern->run_count; i++) {
-        struct run *run = &pattern->runs[i];
-        run->x = moves & MIRROR_X ? -(run->x + run->length) : run->x;
-        run->y = moves & MIRROR_Y ? -(run->y + 1) : run->y;
-    }
-    return pattern_measure(pattern, error);
+    struct turning turning = {.moves = moves};
+    bool succeeded = run_list_visit(&pattern->runs, (struct run_visitor){turn_runs, &turning}, error);
+    run_list_free(&pattern->runs);
+    pattern->runs = turning.turned;
+    return succeeded && pattern_measure(pattern, error);
 }
 
 static bool is_coordinate(wide_int value)
@@ -93,10 +91,7 @@ static bool move_to(struct pattern *pattern, wide_int left, wide_int top, struct
         tree->centre_x = (int64_t)(tree->centre_x + dx);
         tree->centre_y = (int64_t)(tree->centre_y + dy);
     }
-    for (size_t i = 0; i < pattern->run_count; i++) {
-        pattern->runs[i].x = (int64_t)(pattern->runs[i].x + dx);
-        pattern->runs[i].y = (int64_t)(pattern->runs[i].y + dy);
-    }
+    run_list_move(&pattern->runs, dx, dy);
     pattern->bounds = (struct rect){(int64_t)left, (int64_t)top, (int64_t)(old.right + dx), (int64_t)(old.bottom + dy)};
     return true;
 }

@@ -22,63 +22,6 @@ void quadtree_free(struct quadtree *tree)
     *tree = (struct quadtree){0};
 }
 
-enum { BATCH_RUNS = 512, MOST_RUNS_IN_LEAF = 32 };
-
-struct walk {
-    const struct quadtree *tree;
-    struct run_visitor visitor;
-    struct run batch[BATCH_RUNS];
-    size_t count;
-};
-
-static void add_leaf(struct walk *walk, const struct quadnode *leaf, uint64_t left, uint64_t top)
-{
-    if (leaf->level == QUADTREE_STATE_LEAF_LEVEL) {
-        for (unsigned i = 0; i < 4; i++)
-            if (leaf->children[i])
-                walk->batch[walk->count++] =
-                    (struct run){(int64_t)(left + i % 2), (int64_t)(top + i / 2), 1, (uint8_t)leaf->children[i]};
-        return;
-    }
-    for (unsigned y = 0; y < 8; y++)
-        for (unsigned row = leaf->bits >> 8 * y & 0xff; row; row &= row + (row & -row)) {
-            unsigned x = (unsigned)__builtin_ctz(row), length = (unsigned)__builtin_ctz(~(row >> x));
-            walk->batch[walk->count++] = (struct run){(int64_t)(left + x), (int64_t)(top + y), length, 1};
-        }
-}
-
-static bool flush(struct walk *walk, struct lifegen_error *error)
-{
-    size_t count = walk->count;
-    walk->count = 0;
-    return !count || walk->visitor.visit(walk->visitor.context, walk->batch, count, error);
-}
-
-/* Unsigned, since the corner of a large square may wrap where its cells do not. */
-static bool walk_node(struct walk *walk, uint32_t index, uint64_t left, uint64_t top, struct lifegen_error *error)
-{
-    const struct quadnode *node = &walk->tree->nodes[index];
-    if (node->level == walk->tree->leaf_level) {
-        add_leaf(walk, node, left, top);
-        return walk->count <= BATCH_RUNS - MOST_RUNS_IN_LEAF || flush(walk, error);
-    }
-    uint64_t half = UINT64_C(1) << (node->level - 1);
-    for (unsigned i = 0; i < 4; i++)
-        if (node->children[i] && !walk_node(walk, node->children[i], left + i % 2 * half, top + i / 2 * half, error))
-            return false;
-    return true;
-}
-
-bool quadtree_visit(const struct quadtree *tree, struct run_visitor visitor, struct lifegen_error *error)
-{
-    if (!tree->root)
-        return true;
-    struct walk walk = {.tree = tree, .visitor = visitor};
-    uint64_t half = UINT64_C(1) << (tree->nodes[tree->root].level - 1);
-    return walk_node(&walk, tree->root, (uint64_t)tree->centre_x - half, (uint64_t)tree->centre_y - half, error) &&
-           flush(&walk, error);
-}
-
 /* A node's cells: the first and last, along x and y, from its own corner. */
 struct summary {
     cell_count population;

@@ -10,7 +10,7 @@ static bool put_cells(struct run_decoder *decoder, int state, struct reading *re
     int64_t count = decoder->has_count ? decoder->count : 1;
     if (state && count > PATTERN_MAX_RUN)
         return fail_input(error, "the run length is over the limit of %d live cells", PATTERN_MAX_RUN);
-    if (count > (wide_int)COORDINATE_LIMIT - decoder->x)
+    if (count > COORDINATE_LIMIT || count > (wide_int)COORDINATE_LIMIT - decoder->x)
         return fail_input(error, "the run length takes cells past the limit of 3 * 2^61 from the origin");
     if (state >= RULE_MAX_STATES)
         return fail_input(error, "state %d is above the highest, %d", state, RULE_MAX_STATES - 1);
@@ -20,13 +20,13 @@ static bool put_cells(struct run_decoder *decoder, int state, struct reading *re
     decoder->count = 0;
     decoder->has_count = false;
     decoder->prefix = '\0';
-    return !state || pattern_add_runs(reading->pattern, &run, 1, error);
+    return !state || run_list_add(&reading->pattern->runs, run, error);
 }
 
 static bool end_rows(struct run_decoder *decoder, struct lifegen_error *error)
 {
     int64_t count = decoder->has_count ? decoder->count : 1;
-    if (count >= (wide_int)COORDINATE_LIMIT - decoder->y)
+    if (count > COORDINATE_LIMIT || count >= (wide_int)COORDINATE_LIMIT - decoder->y)
         return fail_input(error, "the run length takes rows past the limit of 3 * 2^61 from the origin");
     decoder->y += count;
     decoder->x = decoder->left;
@@ -77,40 +77,50 @@ static bool decode_one(struct run_decoder *decoder, struct span *cells, struct r
            fail_unexpected((struct span){cells->start - 1, cells->end}, "cells are b, o, . or A to X", error);
 }
 
-/* For each byte of the commonest cells. Any other ends the quick loop. */
-enum { SLOW, DEAD, LIVE, DIGIT };
-static const uint8_t kinds[256] = {
-    ['.'] = DEAD,  ['b'] = DEAD,  ['o'] = LIVE,  ['A'] = LIVE,  ['0'] = DIGIT, ['1'] = DIGIT, ['2'] = DIGIT,
-    ['3'] = DIGIT, ['4'] = DIGIT, ['5'] = DIGIT, ['6'] = DIGIT, ['7'] = DIGIT, ['8'] = DIGIT, ['9'] = DIGIT,
+/* What a byte does in the quick loop. A row of zeros ends it. */
+static const struct action {
+    int8_t is_digit, is_letter, is_live; /* all ones, or 0 */
+    uint8_t value;                       /* of a digit, or a letter's state */
+} actions[256] = {
+#define DIGIT(value) ['0' + (value)] = {-1, 0, 0, value}
+#define CAPITAL(state) ['A' - 1 + (state)] = {0, -1, -1, state}
+    DIGIT(0), DIGIT(1), DIGIT(2), DIGIT(3), DIGIT(4), DIGIT(5), DIGIT(6), DIGIT(7), DIGIT(8), DIGIT(9),
+    ['.'] = {0, -1, 0, 0}, ['b'] = {0, -1, 0, 0}, ['o'] = {0, -1, -1, 1},
+    CAPITAL(1), CAPITAL(2), CAPITAL(3), CAPITAL(4), CAPITAL(5), CAPITAL(6), CAPITAL(7), CAPITAL(8),
 };
 
-enum { QUICK_BYTES = 256, QUICK_COUNT_LIMIT = 1000000 };
+enum { QUICK_BYTES = 256 };
 
-/* A soup's letters cannot be predicted, so this takes no branch on them: it writes a run for every byte, and keeps
- * those of live letters. It stops before anything that needs a check. */
+/* A soup's letters cannot be predicted, so this takes no branch on them: it writes a short run for every byte, and
+ * keeps those of live letters. It stops before anything else, and before a state that has not been noted. */
 static bool decode_quickly(struct run_decoder *decoder, struct span *cells, struct pattern *pattern,
                            struct lifegen_error *error)
 {
-    if (decoder->prefix || decoder->has_count || decoder->x > COORDINATE_LIMIT - INT64_C(10) * QUICK_COUNT_LIMIT * QUICK_BYTES)
+    struct run_list *runs = &pattern->runs;
+    uint64_t gap = (uint64_t)decoder->x - (uint64_t)runs->end_x;
+    if (decoder->prefix || decoder->has_count || !runs->can_extend || runs->end_y != decoder->y ||
+        gap > SHORT_RUN_MAX_GAP || decoder->x > COORDINATE_LIMIT - SHORT_RUN_MAX_GAP * QUICK_BYTES)
         return true;
-    if (!reserve(&pattern->runs, &pattern->run_capacity, pattern->run_count + QUICK_BYTES, sizeof(struct run), error))
+    if (!reserve(&runs->words, &runs->word_capacity, runs->word_count + QUICK_BYTES, sizeof *runs->words, error))
         return false;
     const char *cursor = cells->start, *end = span_length(*cells) < QUICK_BYTES ? cells->end : cursor + QUICK_BYTES;
-    struct run *run = pattern->runs + pattern->run_count;
-    int64_t x = decoder->x, y = decoder->y;
-    uint32_t count = 0;
+    uint32_t *word = runs->words + runs->word_count;
+    uint32_t count = 0, advance = 0, highest_state = (uint32_t)pattern->highest_state;
     for (; cursor < end; cursor++) {
-        unsigned kind = kinds[(uint8_t)*cursor];
-        if (kind == SLOW || count >= QUICK_COUNT_LIMIT || (count | (uint32_t)(*cursor - '0')) == 0)
+        struct action action = actions[(uint8_t)*cursor];
+        uint32_t length = (count + !count) & action.is_letter, next_count = (count * 10 + action.value) & action.is_digit;
+        if (!(length | next_count) || gap + length + next_count > SHORT_RUN_MAX_GAP ||
+            (length & action.is_live) > SHORT_RUN_MAX_LENGTH || (action.value & action.is_live) > highest_state)
             break;
-        uint32_t digit_mask = -(uint32_t)(kind == DIGIT), length = (count + !count) & ~digit_mask;
-        *run = (struct run){x, y, length, 1};
-        run += kind == LIVE;
-        x += length;
-        count = (count * 10 + (uint32_t)(*cursor - '0')) & digit_mask;
+        *word = short_run((uint32_t)gap, length, action.value);
+        word -= action.is_live;
+        gap = (gap + length) & ~action.is_live;
+        advance += length;
+        count = next_count;
     }
-    pattern->run_count = (size_t)(run - pattern->runs);
-    decoder->x = x;
+    runs->word_count = (size_t)(word - runs->words);
+    decoder->x += advance;
+    runs->end_x = decoder->x - (int64_t)gap;
     decoder->count = count;
     decoder->has_count = count != 0;
     cells->start = cursor;

@@ -181,7 +181,7 @@ TEST(patterns_are_laid_over_a_running_board_and_exported)
 
         bool as_tree = round >= 16;
         assert_succeeds(universe_export(twins.universe, as_tree, &pattern, &error));
-        assert_int_equal(as_tree ? pattern.run_count : pattern.tree.count, 0);
+        assert_int_equal(as_tree ? pattern.runs.word_count : pattern.tree.count, 0);
         assert_int_equal(pattern.generation, 4);
         struct universe *copy = create(ENGINE_BOARD, twins.rule, twins.universe->grid);
         assert_succeeds(universe_add_pattern(copy, &pattern, &error));

@@ -6,11 +6,6 @@
 
 enum { DIGIT_BITS = 13, DIGIT_COUNT = 1 << DIGIT_BITS };
 
-bool fail_past_coordinates(struct lifegen_error *error)
-{
-    return fail_input(error, "cells lie past the limit of 3 * 2^61 from the origin");
-}
-
 static bool in_order(const struct run *runs, size_t count)
 {
     for (size_t i = 1; i < count; i++)
