@@ -74,17 +74,17 @@ bool pattern_add_cell(struct pattern *pattern, int64_t x, int64_t y, struct life
 {
     if (x < -COORDINATE_LIMIT || x >= COORDINATE_LIMIT || y < -COORDINATE_LIMIT || y >= COORDINATE_LIMIT)
         return fail_past_coordinates(error);
-    return run_list_add(&pattern->runs, (struct run){x, y, 1, 1}, error);
+    return packed_runs_add(&pattern->runs, (struct run){x, y, 1, 1}, error);
 }
 
 /* Takes runs in row order, and leaves out what the list already covers. */
 static bool add_uncovered(void *context, const struct run *runs, size_t count, struct lifegen_error *error)
 {
-    struct run_list *list = context;
+    struct packed_runs *list = context;
     for (const struct run *run = runs; run < runs + count; run++) {
         int64_t start = list->word_count && list->end_y == run->y ? max_int64(run->x, list->end_x) : run->x;
         int64_t length = run->x + run->length - start;
-        if (length > 0 && !run_list_add(list, (struct run){start, run->y, (uint32_t)length, run->state}, error))
+        if (length > 0 && !packed_runs_add(list, (struct run){start, run->y, (uint32_t)length, run->state}, error))
             return false;
     }
     return true;
@@ -94,9 +94,9 @@ bool pattern_merge_runs(struct pattern *pattern, struct lifegen_error *error)
 {
     if (!pattern->runs.is_shuffled)
         return true;
-    struct run_list merged = {0};
-    bool succeeded = run_list_visit_rows(&pattern->runs, (struct run_visitor){add_uncovered, &merged}, error);
-    run_list_free(&pattern->runs);
+    struct packed_runs merged = {0};
+    bool succeeded = packed_runs_visit_rows(&pattern->runs, (struct run_visitor){add_uncovered, &merged}, error);
+    packed_runs_free(&pattern->runs);
     pattern->runs = merged;
     return succeeded;
 }

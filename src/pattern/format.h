@@ -42,7 +42,8 @@ bool pattern_merge_runs(struct pattern *pattern, struct lifegen_error *error);
 /* Quotes the whole character that `text` starts with. */
 bool fail_unexpected(struct span text, const char *expected, struct lifegen_error *error);
 
-/* Run-length cells, which MCell shares with RLE. They may arrive in pieces that end anywhere. */
+/* Run-length cells, which MCell shares with RLE. They arrive as the ends of lines, and a count may
+ * continue on the next. */
 struct run_decoder {
     char first_prefix; /* the letter that adds 24 to a state: 'p' in RLE, 'a' in MCell */
     int64_t left, x, y;

@@ -7,14 +7,14 @@
 bool pattern_add_runs(struct pattern *pattern, const struct run *runs, size_t count, struct lifegen_error *error)
 {
     for (size_t i = 0; i < count; i++)
-        if (!run_list_add(&pattern->runs, runs[i], error))
+        if (!packed_runs_add(&pattern->runs, runs[i], error))
             return false;
     return true;
 }
 
 bool pattern_measure(struct pattern *pattern, struct lifegen_error *error)
 {
-    struct measurement measured = run_list_measure(&pattern->runs);
+    struct measurement measured = packed_runs_measure(&pattern->runs);
     if (pattern->tree.count && !quadtree_measure(&pattern->tree, &measured, error))
         return false;
     pattern->bounds = measured.bounds;
@@ -27,13 +27,13 @@ bool pattern_visit(const struct pattern *pattern, struct run_visitor visitor, st
 {
     if (pattern->tree.count)
         return quadtree_visit(&pattern->tree, visitor, error);
-    return run_list_visit(&pattern->runs, visitor, error);
+    return packed_runs_visit(&pattern->runs, visitor, error);
 }
 
 bool pattern_visit_rows(const struct pattern *pattern, struct run_visitor visitor, struct lifegen_error *error)
 {
     if (!pattern->tree.count)
-        return run_list_visit_rows(&pattern->runs, visitor, error);
+        return packed_runs_visit_rows(&pattern->runs, visitor, error);
     if (pattern->population > PATTERN_MAX_LISTED_CELLS)
         return fail_input(error, "%s cells are over the limit of %d for listing row by row; use a .mc file",
                           count_to_text(pattern->population).digits, PATTERN_MAX_LISTED_CELLS);
@@ -73,7 +73,7 @@ bool pattern_check_states(const struct pattern *pattern, const struct rule *rule
 
 void pattern_free(struct pattern *pattern)
 {
-    run_list_free(&pattern->runs);
+    packed_runs_free(&pattern->runs);
     quadtree_free(&pattern->tree);
     free(pattern->name);
     free(pattern->rule_text);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/output.h"
-#include "pattern/run_list.h"
+#include "pattern/packed_runs.h"
 #include "rule/rule.h"
 
 enum {
@@ -15,7 +15,7 @@ enum {
 
 struct pattern {
     /* The cells are in `tree` if that has nodes, else in `runs`, which never overlap. */
-    struct run_list runs;
+    struct packed_runs runs;
     struct quadtree tree;
 
     /* Set by pattern_measure. */

@@ -40,7 +40,7 @@ static void turn_tree(struct quadtree *tree, unsigned moves)
 
 struct turning {
     unsigned moves;
-    struct run_list turned;
+    struct packed_runs turned;
 };
 
 static bool turn_runs(void *context, const struct run *runs, size_t count, struct lifegen_error *error)
@@ -52,7 +52,7 @@ static bool turn_runs(void *context, const struct run *runs, size_t count, struc
             struct run run = moves & SWAP ? (struct run){runs[i].y, runs[i].x + along, 1, runs[i].state} : runs[i];
             run.x = moves & MIRROR_X ? -(run.x + run.length) : run.x;
             run.y = moves & MIRROR_Y ? -(run.y + 1) : run.y;
-            if (!run_list_add(&turning->turned, run, error))
+            if (!packed_runs_add(&turning->turned, run, error))
                 return false;
         }
     return true;
@@ -65,8 +65,8 @@ static bool turn(struct pattern *pattern, unsigned moves, struct lifegen_error *
                           count_to_text(pattern->population).digits, PATTERN_MAX_TURNED_CELLS);
     turn_tree(&pattern->tree, moves);
     struct turning turning = {.moves = moves};
-    bool succeeded = run_list_visit(&pattern->runs, (struct run_visitor){turn_runs, &turning}, error);
-    run_list_free(&pattern->runs);
+    bool succeeded = packed_runs_visit(&pattern->runs, (struct run_visitor){turn_runs, &turning}, error);
+    packed_runs_free(&pattern->runs);
     pattern->runs = turning.turned;
     return succeeded && pattern_measure(pattern, error);
 }
@@ -91,7 +91,7 @@ static bool move_to(struct pattern *pattern, wide_int left, wide_int top, struct
         tree->centre_x = (int64_t)(tree->centre_x + dx);
         tree->centre_y = (int64_t)(tree->centre_y + dy);
     }
-    run_list_move(&pattern->runs, dx, dy);
+    packed_runs_move(&pattern->runs, dx, dy);
     pattern->bounds = (struct rect){(int64_t)left, (int64_t)top, (int64_t)(old.right + dx), (int64_t)(old.bottom + dy)};
     return true;
 }

@@ -1,4 +1,7 @@
 /* The cells of RLE and MCell files: counts, state letters, $ for a new row and ! for the end. */
+#include <endian.h>
+#include <string.h>
+
 #include "base/memory.h"
 #include "pattern/format.h"
 
@@ -20,7 +23,7 @@ static bool put_cells(struct run_decoder *decoder, int state, struct reading *re
     decoder->count = 0;
     decoder->has_count = false;
     decoder->prefix = '\0';
-    return !state || run_list_add(&reading->pattern->runs, run, error);
+    return !state || packed_runs_add(&reading->pattern->runs, run, error);
 }
 
 static bool end_rows(struct run_decoder *decoder, struct lifegen_error *error)
@@ -50,7 +53,7 @@ static bool decode_one(struct run_decoder *decoder, struct span *cells, struct r
     bool is_capital = letter >= 'A' && letter < 'A' + LETTER_STATES;
     if (decoder->prefix && !is_capital && !put_cells(decoder, 1, reading, error))
         return false;
-    if (span_skip_spaces(cells))
+    if ((letter <= ' ' || letter > '~') && span_skip_spaces(cells))
         return !decoder->has_count || fail_input(error, "a space parts a count from its cell; remove it");
     cells->start++;
     if (is_digit(letter)) {
@@ -77,52 +80,53 @@ static bool decode_one(struct run_decoder *decoder, struct span *cells, struct r
            fail_unexpected((struct span){cells->start - 1, cells->end}, "cells are b, o, . or A to X", error);
 }
 
-/* What a byte does in the quick loop. A row of zeros ends it. */
-static const struct action {
-    int8_t is_digit, is_letter, is_live; /* all ones, or 0 */
-    uint8_t value;                       /* of a digit, or a letter's state */
-} actions[256] = {
-#define DIGIT(value) ['0' + (value)] = {-1, 0, 0, value}
-#define CAPITAL(state) ['A' - 1 + (state)] = {0, -1, -1, state}
-    DIGIT(0), DIGIT(1), DIGIT(2), DIGIT(3), DIGIT(4), DIGIT(5), DIGIT(6), DIGIT(7), DIGIT(8), DIGIT(9),
-    ['.'] = {0, -1, 0, 0}, ['b'] = {0, -1, 0, 0}, ['o'] = {0, -1, -1, 1},
-    CAPITAL(1), CAPITAL(2), CAPITAL(3), CAPITAL(4), CAPITAL(5), CAPITAL(6), CAPITAL(7), CAPITAL(8),
-};
+enum { QUICK_BYTES = 256, QUICK_DIGITS = 4 };
 
-enum { QUICK_BYTES = 256 };
+#define EACH_BYTE UINT64_C(0x0101010101010101)
 
-/* A soup's letters cannot be predicted, so this takes no branch on them: it writes a short run for every byte, and
- * keeps those of live letters. It stops before anything else, and before a state that has not been noted. */
-static bool decode_quickly(struct run_decoder *decoder, struct span *cells, struct pattern *pattern,
-                           struct lifegen_error *error)
+/* The count that ends just before byte `end` of the word and has `digit_count` digits; 1 if it has none. */
+static inline uint32_t count_before(uint64_t bytes, int end, int digit_count)
 {
-    struct run_list *runs = &pattern->runs;
-    uint64_t gap = (uint64_t)decoder->x - (uint64_t)runs->end_x;
-    if (decoder->prefix || decoder->has_count || !runs->can_extend || runs->end_y != decoder->y ||
-        gap > SHORT_RUN_MAX_GAP || decoder->x > COORDINATE_LIMIT - SHORT_RUN_MAX_GAP * QUICK_BYTES)
+    static const uint32_t masks[QUICK_DIGITS + 1] = {0, 0x0f000000, 0x0f0f0000, 0x0f0f0f00, 0x0f0f0f0f};
+    uint32_t digits = (uint32_t)(bytes << (56 - 8 * end) >> 24) & masks[digit_count];
+    uint32_t pairs = digits * (10 << 8 | 1) >> 8 & 0x00ff00ff;
+    return (pairs * (100 << 16 | 1) >> 16) + !digit_count;
+}
+
+/* Nearly all of a two-state file is pairs like "12b3o". Their lengths cannot be predicted, so each pair is taken from
+ * one word with no branch on them. This starts after a live run, and stops before anything else. */
+static bool decode_pairs(struct run_decoder *decoder, struct span *cells, struct reading *reading,
+                         struct lifegen_error *error)
+{
+    struct packed_runs *runs = &reading->pattern->runs;
+    ptrdiff_t loadable = reading->lines.text.end - cells->start - (ptrdiff_t)sizeof(uint64_t);
+    if (decoder->x > COORDINATE_LIMIT - SHORT_RUN_MAX_GAP * QUICK_BYTES || loadable < 0)
         return true;
     if (!reserve(&runs->words, &runs->word_capacity, runs->word_count + QUICK_BYTES, sizeof *runs->words, error))
         return false;
-    const char *cursor = cells->start, *end = span_length(*cells) < QUICK_BYTES ? cells->end : cursor + QUICK_BYTES;
-    uint32_t *word = runs->words + runs->word_count;
-    uint32_t count = 0, advance = 0, highest_state = (uint32_t)pattern->highest_state;
-    for (; cursor < end; cursor++) {
-        struct action action = actions[(uint8_t)*cursor];
-        uint32_t length = (count + !count) & action.is_letter, next_count = (count * 10 + action.value) & action.is_digit;
-        if (!(length | next_count) || gap + length + next_count > SHORT_RUN_MAX_GAP ||
-            (length & action.is_live) > SHORT_RUN_MAX_LENGTH || (action.value & action.is_live) > highest_state)
+    const char *cursor = cells->start, *end = cursor + min_int64(loadable, QUICK_BYTES);
+    uint32_t *word = runs->words + runs->word_count, advance = 0;
+    while (cursor < end) {
+        uint64_t bytes;
+        memcpy(&bytes, cursor, sizeof bytes);
+        bytes = le64toh(bytes);
+        uint64_t values = bytes ^ '0' * EACH_BYTE;
+        uint64_t others = ((values + (0x80 - 10) * EACH_BYTE) | values) & 0x80 * EACH_BYTE; /* than digits */
+        uint64_t later = others & (others - 1);
+        if (!later)
             break;
-        *word = short_run((uint32_t)gap, length, action.value);
-        word -= action.is_live;
-        gap = (gap + length) & ~action.is_live;
-        advance += length;
-        count = next_count;
+        int dead = __builtin_ctzll(others) / 8, live = __builtin_ctzll(later) / 8;
+        if (cursor[dead] != 'b' || cursor[live] != 'o' || dead > QUICK_DIGITS || live - dead > QUICK_DIGITS)
+            break;
+        uint32_t gap = count_before(bytes, dead, dead), length = count_before(bytes, live, live - dead - 1);
+        if (!gap || !length || length > SHORT_RUN_MAX_LENGTH)
+            break;
+        *word++ = short_run(gap, length, 1);
+        advance += gap + length;
+        cursor += live + 1;
     }
     runs->word_count = (size_t)(word - runs->words);
-    decoder->x += advance;
-    runs->end_x = decoder->x - (int64_t)gap;
-    decoder->count = count;
-    decoder->has_count = count != 0;
+    runs->end_x = decoder->x += advance;
     cells->start = cursor;
     return true;
 }
@@ -131,9 +135,8 @@ bool run_decoder_feed(struct run_decoder *decoder, struct span cells, struct rea
                       struct lifegen_error *error)
 {
     while (!span_is_empty(cells) && !decoder->has_ended) {
-        if (decoder->first_prefix > 'b' && !decode_quickly(decoder, &cells, reading->pattern, error))
-            return false;
-        if (!span_is_empty(cells) && !decode_one(decoder, &cells, reading, error))
+        bool is_live = *cells.start == 'o';
+        if (!decode_one(decoder, &cells, reading, error) || (is_live && !decode_pairs(decoder, &cells, reading, error)))
             return false;
     }
     return true;

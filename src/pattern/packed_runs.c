@@ -1,6 +1,6 @@
 /* A word whose state is 0 is not a short run: it is a jump, followed by x and y, or it starts a long run, whose state
  * stands in place of a gap and whose length follows. */
-#include "pattern/run_list.h"
+#include "pattern/packed_runs.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -9,7 +9,7 @@
 
 enum { JUMP = 0, POINT_WORDS = 4, MOST_WORDS_PER_RUN = POINT_WORDS + 3, BATCH_RUNS = 16384 };
 
-bool run_list_add(struct run_list *list, struct run run, struct lifegen_error *error)
+bool packed_runs_add(struct packed_runs *list, struct run run, struct lifegen_error *error)
 {
     if (list->word_capacity - list->word_count < MOST_WORDS_PER_RUN &&
         !reserve(&list->words, &list->word_capacity, list->word_count + MOST_WORDS_PER_RUN, sizeof *list->words, error))
@@ -41,7 +41,7 @@ bool run_list_add(struct run_list *list, struct run run, struct lifegen_error *e
     return true;
 }
 
-void run_list_move(struct run_list *list, wide_int dx, wide_int dy)
+void packed_runs_move(struct packed_runs *list, wide_int dx, wide_int dy)
 {
     list->dx += (uint64_t)dx;
     list->dy += (uint64_t)dy;
@@ -50,7 +50,7 @@ void run_list_move(struct run_list *list, wide_int dx, wide_int dy)
 }
 
 /* Turns `run`, the one before, into the one at `word`, and returns the word after. */
-static inline const uint32_t *unpack(const struct run_list *list, const uint32_t *word, struct run *run)
+static inline const uint32_t *unpack(const struct packed_runs *list, const uint32_t *word, struct run *run)
 {
     run->x += run->length;
     if (*word == JUMP) {
@@ -69,7 +69,7 @@ static inline const uint32_t *unpack(const struct run_list *list, const uint32_t
     return word + 1;
 }
 
-struct measurement run_list_measure(const struct run_list *list)
+struct measurement packed_runs_measure(const struct packed_runs *list)
 {
     struct measurement measured = {0};
     struct run run = {0};
@@ -91,7 +91,7 @@ struct measurement run_list_measure(const struct run_list *list)
 }
 
 /* In batches of at most `capacity`, each sorted if asked. */
-static bool visit(const struct run_list *list, size_t capacity, bool sorts, struct run_visitor visitor,
+static bool visit(const struct packed_runs *list, size_t capacity, bool sorts, struct run_visitor visitor,
                   struct lifegen_error *error)
 {
     if (!list->word_count)
@@ -108,18 +108,18 @@ static bool visit(const struct run_list *list, size_t capacity, bool sorts, stru
     return succeeded;
 }
 
-bool run_list_visit(const struct run_list *list, struct run_visitor visitor, struct lifegen_error *error)
+bool packed_runs_visit(const struct packed_runs *list, struct run_visitor visitor, struct lifegen_error *error)
 {
     return visit(list, list->word_count < BATCH_RUNS ? list->word_count : BATCH_RUNS, false, visitor, error);
 }
 
-bool run_list_visit_rows(const struct run_list *list, struct run_visitor visitor, struct lifegen_error *error)
+bool packed_runs_visit_rows(const struct packed_runs *list, struct run_visitor visitor, struct lifegen_error *error)
 {
-    return list->is_shuffled ? visit(list, list->word_count, true, visitor, error) : run_list_visit(list, visitor, error);
+    return list->is_shuffled ? visit(list, list->word_count, true, visitor, error) : packed_runs_visit(list, visitor, error);
 }
 
-void run_list_free(struct run_list *list)
+void packed_runs_free(struct packed_runs *list)
 {
     free(list->words);
-    *list = (struct run_list){0};
+    *list = (struct packed_runs){0};
 }

@@ -3,7 +3,7 @@
 
 #include "pattern/cells.h"
 
-struct run_list {
+struct packed_runs {
     uint32_t *words;
     size_t word_count, word_capacity;
     int64_t end_x, end_y; /* just after the last run */
@@ -20,12 +20,12 @@ static inline uint32_t short_run(uint32_t gap, uint32_t length, uint32_t state)
     return gap << 16 | length << 8 | state;
 }
 
-bool run_list_add(struct run_list *list, struct run run, struct lifegen_error *error);
-void run_list_move(struct run_list *list, wide_int dx, wide_int dy);
-struct measurement run_list_measure(const struct run_list *list);
+bool packed_runs_add(struct packed_runs *list, struct run run, struct lifegen_error *error);
+void packed_runs_move(struct packed_runs *list, wide_int dx, wide_int dy);
+struct measurement packed_runs_measure(const struct packed_runs *list);
 
 /* In the order they were added, or in row order. */
-bool run_list_visit(const struct run_list *list, struct run_visitor visitor, struct lifegen_error *error);
-bool run_list_visit_rows(const struct run_list *list, struct run_visitor visitor, struct lifegen_error *error);
+bool packed_runs_visit(const struct packed_runs *list, struct run_visitor visitor, struct lifegen_error *error);
+bool packed_runs_visit_rows(const struct packed_runs *list, struct run_visitor visitor, struct lifegen_error *error);
 
-void run_list_free(struct run_list *list);
+void packed_runs_free(struct packed_runs *list);
