@@ -16,7 +16,7 @@ enum {
 
 struct codec {
     const char *encoder;
-    void (*settings)(struct buffer *options, const struct recording *recording);
+    void (*settings)(struct buffer *options, const struct frame *first, enum quality quality);
     const char *frame_options;
 };
 
@@ -31,6 +31,7 @@ static const struct container webm = {"webm", ""};
 
 struct video {
     struct sink sink;
+    const struct codec *codec;
     struct ffmpeg av;
     struct video_file file;
     struct yuv_palette palette;
@@ -81,7 +82,7 @@ static void describe_video(AVCodecContext *encoder, const struct recording *reco
     encoder->flags |= AV_CODEC_FLAG_BITEXACT;
 }
 
-static bool start_encoder(struct video *video, const struct codec *codec, struct lifegen_error *error)
+static bool start_encoder(struct video *video, const struct frame *first, struct lifegen_error *error)
 {
     const struct ffmpeg *av = &video->av;
     describe_video(video->encoder, video->sink.recording);
@@ -89,7 +90,7 @@ static bool start_encoder(struct video *video, const struct codec *codec, struct
         video->encoder->flags |= AV_CODEC_FLAG_GLOBAL_HEADER;
 
     struct buffer settings = {0};
-    codec->settings(&settings, video->sink.recording);
+    video->codec->settings(&settings, first, video->sink.recording->quality);
     const char *text = buffer_text(&settings, error);
     AVDictionary *options = NULL;
     int status = text ? av->av_dict_parse_string(&options, text, "=", ";", 0) : AVERROR(ENOMEM);
@@ -100,7 +101,7 @@ static bool start_encoder(struct video *video, const struct codec *codec, struct
     return ffmpeg_check(av, status, "start the video encoder", error);
 }
 
-static bool make_picture(struct video *video, const struct codec *codec, struct lifegen_error *error)
+static bool make_picture(struct video *video, struct lifegen_error *error)
 {
     video->picture->format = video->encoder->pix_fmt;
     video->picture->width = video->encoder->width;
@@ -108,7 +109,7 @@ static bool make_picture(struct video *video, const struct codec *codec, struct 
     video->picture->colorspace = video->encoder->colorspace;
     video->picture->color_range = video->encoder->color_range;
     video->picture->pts = 0;
-    int status = video->av.av_dict_parse_string(&video->picture->metadata, codec->frame_options, "=", ";", 0);
+    int status = video->av.av_dict_parse_string(&video->picture->metadata, video->codec->frame_options, "=", ";", 0);
     if (status >= 0)
         status = video->av.av_frame_get_buffer(video->picture, 0);
     return ffmpeg_check(&video->av, status, "make a video frame", error);
@@ -122,6 +123,7 @@ static bool video_open(struct sink *sink, const struct codec *codec, const struc
     const AVCodec *encoder = find_encoder(&video->av, codec, error);
     if (!encoder || !video_file_open(&video->file, &video->av, container, sink->output, error))
         return false;
+    video->codec = codec;
     video->encoder = video->av.avcodec_alloc_context3(encoder);
     video->picture = video->av.av_frame_alloc();
     video->packet = video->av.av_packet_alloc();
@@ -131,8 +133,14 @@ static bool video_open(struct sink *sink, const struct codec *codec, const struc
         host_notice(sink->recording->host, "many players cannot show a video of %dx%d; --resolution 4k is safe",
                     canvas->width_px, canvas->height_px);
     yuv_palette_init(&video->palette, canvas, YUV_BT709);
-    return start_encoder(video, codec, error) && make_picture(video, codec, error) &&
-           video_file_start(&video->file, video->encoder, &sink->destination->provenance, error);
+    return true;
+}
+
+/* The settings wait for the first frame, which shows what kind of picture this is. */
+static bool start_video(struct video *video, const struct frame *first, struct lifegen_error *error)
+{
+    return start_encoder(video, first, error) && make_picture(video, error) &&
+           video_file_start(&video->file, video->encoder, &video->sink.destination->provenance, error);
 }
 
 /* With no picture, drains the encoder. */
@@ -162,6 +170,8 @@ static bool video_write(struct sink *sink, const struct sink_task *task, struct 
 {
     struct video *video = (struct video *)sink;
     AVFrame *picture = video->picture;
+    if (!task->previous && !start_video(video, task->frame, error))
+        return false;
     /* Copies the picture if the encoder still holds it. */
     if (!ffmpeg_check(&video->av, video->av.av_frame_make_writable(picture), "make a video frame", error))
         return false;

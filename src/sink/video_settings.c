@@ -15,7 +15,7 @@ enum content {
     TWO_TONE_CELLS, /* whole 4-pixel blocks, and nothing else in the picture */
     SMALL_CELLS,    /* whole 4-pixel blocks, with more colours or with text */
     UNEVEN_CELLS,   /* larger than a block, but off the grid */
-    TINY_CELLS,     /* 2 or 3 pixels */
+    FINE_DETAIL,    /* cells of 2 or 3 pixels, grid lines, or shaded edges */
     GRAIN,          /* any pixel may differ from the next */
     CONTENT_COUNT,
 };
@@ -32,8 +32,8 @@ static const struct tuning h264_by_content[CONTENT_COUNT] = {
     [LARGE_CELLS] = {24, "cabac=1:partitions=p8x8:ref=1"},
     [TWO_TONE_CELLS] = {32, "cabac=1:partitions=p8x8,p4x4:ref=2:merange=8:ipratio=4"},
     [SMALL_CELLS] = {26, "cabac=1:partitions=p8x8,p4x4:ref=2:merange=8"},
-    [UNEVEN_CELLS] = {24, "cabac=1:partitions=p8x8,p4x4:ref=2"},
-    [TINY_CELLS] = {21, "cabac=1:partitions=p8x8,p4x4:ref=2"},
+    [UNEVEN_CELLS] = {22, "cabac=1:partitions=p8x8,p4x4:ref=2"},
+    [FINE_DETAIL] = {20, "cabac=1:partitions=p8x8,p4x4:ref=2"},
     [GRAIN] = {19, "cabac=0:partitions=p8x8:ref=2"},
 };
 
@@ -53,8 +53,8 @@ static const struct tuning vp9_by_content[CONTENT_COUNT] = {
     [LARGE_CELLS] = {32, "cpu-used=5"},
     [TWO_TONE_CELLS] = {42, "cpu-used=5;tune-content=screen"},
     [SMALL_CELLS] = {22, "cpu-used=7;tune-content=screen"},
-    [UNEVEN_CELLS] = {26, "cpu-used=7;tune-content=screen"},
-    [TINY_CELLS] = {20, "cpu-used=7;tune-content=screen"},
+    [UNEVEN_CELLS] = {24, "cpu-used=7;tune-content=screen"},
+    [FINE_DETAIL] = {18, "cpu-used=7;tune-content=screen"},
     [GRAIN] = {13, "cpu-used=8;tune-content=screen"},
 };
 
@@ -66,11 +66,15 @@ static const struct tuning vp9_by_quality[] = {
     [QUALITY_SMALLER] = {13, VP9_THOROUGH}, [QUALITY_SMALLEST] = {21, VP9_THOROUGH},
 };
 
-static enum content content_of(const struct canvas *canvas)
+static enum content content_of(const struct frame *frame)
 {
-    int64_t alignment = canvas->cell_px | canvas->board.left | canvas->board.top;
-    if (canvas->cell_px < 4)
-        return canvas->cell_px < 2 ? GRAIN : TINY_CELLS;
+    const struct canvas *canvas = frame->canvas;
+    const struct band *board = &frame->bands[BAND_BOARD];
+    int64_t alignment = canvas->cell_px | board->origin_px | canvas->board.top;
+    if (canvas->cell_px < 2)
+        return GRAIN;
+    if (canvas->cell_px < 4 || board->run_px < canvas->cell_px)
+        return FINE_DETAIL;
     if (alignment % 4)
         return UNEVEN_CELLS;
     if (alignment % 8)
@@ -84,22 +88,22 @@ static void append_shared(struct buffer *options, const struct canvas *canvas)
     buffer_printf(options, "threads=%d;g=%d;", threads, KEY_FRAME_INTERVAL);
 }
 
-void video_settings_h264(struct buffer *options, const struct recording *recording)
+void video_settings_h264(struct buffer *options, const struct frame *first, enum quality quality)
 {
-    struct tuning content = h264_by_content[content_of(recording->canvas)];
-    struct tuning quality = h264_by_quality[recording->quality];
-    append_shared(options, recording->canvas);
+    struct tuning content = h264_by_content[content_of(first)];
+    struct tuning level = h264_by_quality[quality];
+    append_shared(options, first->canvas);
     buffer_printf(
         options,
         "preset=ultrafast;mb_info=1;x264-params=cpu-independent=1:sync-lookahead=0:psy=0:mixed-refs=1:qp=%d:%s:%s",
-        content.quantiser + quality.quantiser, content.options, quality.options);
+        content.quantiser + level.quantiser, content.options, level.options);
 }
 
-void video_settings_vp9(struct buffer *options, const struct recording *recording)
+void video_settings_vp9(struct buffer *options, const struct frame *first, enum quality quality)
 {
-    struct tuning content = vp9_by_content[content_of(recording->canvas)];
-    struct tuning quality = vp9_by_quality[recording->quality];
-    append_shared(options, recording->canvas);
+    struct tuning content = vp9_by_content[content_of(first)];
+    struct tuning level = vp9_by_quality[quality];
+    append_shared(options, first->canvas);
     buffer_printf(options, "deadline=realtime;lag-in-frames=0;row-mt=1;frame-parallel=0;b=0;crf=%d;%s;%s",
-                  content.quantiser + quality.quantiser, content.options, quality.options);
+                  content.quantiser + level.quantiser, content.options, level.options);
 }

@@ -5,8 +5,8 @@
 #include "sink/sink.h"
 
 /* Each appends libavcodec's options, as "key=value" with ';' between them. */
-void video_settings_h264(struct buffer *options, const struct recording *recording);
-void video_settings_vp9(struct buffer *options, const struct recording *recording);
+void video_settings_h264(struct buffer *options, const struct frame *first, enum quality quality);
+void video_settings_vp9(struct buffer *options, const struct frame *first, enum quality quality);
 
 /* libvpx's flags for every frame: VP8_EFLAG_NO_UPD_GF and VP8_EFLAG_NO_UPD_ARF. The key frame then stays a reference,
  * and a soup's start, which holds every small pattern of cells, is a better one to copy from than any later frame. */
