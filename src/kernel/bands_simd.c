@@ -18,8 +18,7 @@ ALWAYS_INLINE void step(enum circuit_kind kind, const struct circuit *shared, co
     memcpy(copy.leaves, shared->leaves, CIRCUIT_TERMS);
     const struct circuit *circuit = kind < CIRCUIT_ISOTROPIC ? &copy : shared;
     const ptrdiff_t stride = shape->stride;
-    const int width = shape->width;
-    for (int x = 0; x < width; x += LANES) {
+    for (int x = 0; x < block.width; x += LANES) {
         const uint8_t *cells = block.cells + x;
         uint8_t *next = block.next + x;
         struct trio above = trio_at(cells - stride), middle = trio_at(cells);
@@ -53,7 +52,7 @@ ALWAYS_INLINE void age_planes(int states, int planes, struct planes shape, struc
     for (int row = 0; row < block.rows; row++) {
         const vector *cells = (const vector *)(block.cells + row * shape.stride);
         vector *next = (vector *)(block.next + row * shape.stride);
-        for (int x = 0; x < shape.width; x += LANES, cells++, next++)
+        for (int x = 0; x < block.width; x += LANES, cells++, next++)
             *next = generations_next(states, planes, *cells, *next, cells + apart, next + apart, apart);
     }
 }

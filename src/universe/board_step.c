@@ -11,12 +11,15 @@
 #include "universe/board_halo.h"
 
 enum {
-    BLOCK_ROWS = 16,         /* of a wide board, that a kernel walks down before it moves right */
-    BLOCK_BYTES = 8 << 10,   /* the same for a narrow one */
-    PASS_GENERATIONS = 16,   /* BLOCK_ROWS plus these, twice, should fit the second-level cache */
-    SLAB_WORK = 96 << 10,    /* the least worth a thread, in bytes of Life */
-    MAX_SLAB_WORK = 1 << 24, /* the most between polls */
+    BLOCK_ROWS = 16,       /* of a wide board, that a kernel walks down before it moves right */
+    BLOCK_BYTES = 8 << 10, /* the same for a narrow one */
+    PASS_GENERATIONS = 16,
+    PANEL_BYTES = 4096, /* a panel's share of a block and a pass, twice, should fit the second-level cache */
+    PANEL_SLOPE = WIDEST_VECTOR_BYTES,
 };
+
+/* In bytes of Life, of which a core does some ten million in a millisecond. */
+enum { THREAD_WORK = 96 << 10, POLL_WORK = 1 << 24, MAX_SLAB_WORK = 1 << 28 };
 
 struct stepper {
     struct board *board;
@@ -38,20 +41,24 @@ struct stepper {
     struct lifegen_error *error;
 };
 
-static inline __attribute__((always_inline)) void advance_bits(const struct stepper *stepper, int generation, int first_row, int end_row)
+static inline __attribute__((always_inline)) void advance_block(const struct stepper *stepper, int generation, int row, int rows, int left, int right)
 {
     const struct universe *universe = &stepper->board->universe;
     const struct planes *from = &stepper->buffers[generation & 1], *to = &stepper->buffers[~generation & 1];
     const struct circuit *circuit =
         &stepper->circuits[((uint64_t)universe->generation + generation) & (universe->rule->phase_count - 1)];
-    for (int row = first_row; row < end_row; row += stepper->block_rows) {
-        struct band_block block = {planes_row(from, row), planes_row(to, row),
-                                   min_int(stepper->block_rows, end_row - row)};
-        stepper->halo.kernel->step[circuit->kind](circuit, from, block);
-        if (from->age_planes)
-            stepper->halo.kernel->age(universe->rule->states, from, block);
-        halo_fill_sides(&stepper->halo, to, row, row + block.rows);
-    }
+    struct band_block block = {planes_row(from, row) + left, planes_row(to, row) + left, rows, right - left};
+    stepper->halo.kernel->step[circuit->kind](circuit, from, block);
+    if (from->age_planes)
+        stepper->halo.kernel->age(universe->rule->states, from, block);
+    if (right == from->width)
+        halo_fill_sides(&stepper->halo, to, row, row + rows);
+}
+
+static inline __attribute__((always_inline)) void advance_bits(const struct stepper *stepper, int generation, int first_row, int end_row)
+{
+    for (int row = first_row; row < end_row; row += stepper->block_rows)
+        advance_block(stepper, generation, row, min_int(stepper->block_rows, end_row - row), 0, stepper->buffers[0].width);
 }
 
 static void advance_bytes(const struct stepper *stepper, int worker, int first_row, int end_row)
@@ -80,7 +87,7 @@ static int slab_top(const struct stepper *stepper, int slab)
 static bool poll_from(const struct stepper *stepper, int worker)
 {
     const struct universe *universe = &stepper->board->universe;
-    return worker || stepper->work < MAX_SLAB_WORK / PASS_GENERATIONS ||
+    return worker || stepper->work * stepper->depth < POLL_WORK ||
            host_poll(universe->host, universe->generation, stepper->error);
 }
 
@@ -94,15 +101,31 @@ static bool advance_slab_once(void *context, int slab, int worker)
     return poll_from(stepper, worker);
 }
 
-/* Each block of rows goes through every generation before the next block starts, moving up a row each time. */
+/* Takes part of a block of rows through every generation, moving up a row and left a vector each time. The first panel
+ * cannot see round the board, so it also loses a vector at the left, which the last makes up. */
+static void advance_panel(const struct stepper *stepper, int top, int row, int end_row, int left, int right)
+{
+    bool is_last = right == stepper->buffers[0].width;
+    for (int generation = 0; generation < stepper->depth; generation++) {
+        int first = max_int(row - generation, top + generation), rows = end_row - generation - first;
+        int slope = left || !is_last ? generation * PANEL_SLOPE : 0;
+        if (rows <= 0)
+            return;
+        if (left && is_last)
+            advance_block(stepper, generation, first, rows, 0, slope);
+        advance_block(stepper, generation, first, rows, left ? left - slope : slope, is_last ? right : right - slope);
+    }
+}
+
 static bool advance_slab(void *context, int slab, int worker)
 {
     const struct stepper *stepper = context;
-    int top = slab_top(stepper, slab), bottom = slab_top(stepper, slab + 1);
+    int top = slab_top(stepper, slab), bottom = slab_top(stepper, slab + 1), width = stepper->buffers[0].width;
     for (int row = top; row < bottom; row += stepper->block_rows)
-        for (int generation = 0; generation < stepper->depth; generation++)
-            advance_bits(stepper, generation, max_int(row - generation, top + generation),
-                         min_int(row + stepper->block_rows, bottom) - generation);
+        for (int left = 0, right; left < width; left = right) {
+            right = width - left < 3 * PANEL_BYTES / 2 ? width : left + PANEL_BYTES;
+            advance_panel(stepper, top, row, min_int(row + stepper->block_rows, bottom), left, right);
+        }
     return poll_from(stepper, worker);
 }
 
@@ -174,7 +197,7 @@ static int cost_of(const struct rule *rule)
     if (rule->family == RULE_TOTALISTIC)
         return 1 + age_plane_count(rule->states);
     if (rule->family == RULE_MAP || rule->family == RULE_TREE)
-        return 16;
+        return rule->family == RULE_MAP ? 16 : 64;
     int passes = rule->family == RULE_CYCLIC ? min_int(rule->states, rule->range) : 1;
     return passes * (rule->neighbourhood == NEIGHBOURHOOD_CIRCULAR ? 6 + rule->range : 6);
 }
@@ -187,9 +210,9 @@ static void plan_slabs(struct stepper *stepper)
     stepper->block_rows = max_int(BLOCK_ROWS, (int)(BLOCK_BYTES / planes->stride));
     int deep_rows = 2 * PASS_GENERATIONS + BANDS;
     bool goes_deep = planes->is_banded && !stepper->halo.links && planes->rows >= 2 * deep_rows;
-    stepper->is_small = planes->is_banded && stepper->work < SLAB_WORK;
+    stepper->is_small = planes->is_banded && stepper->work < THREAD_WORK;
     stepper->max_depth = goes_deep || stepper->is_small ? PASS_GENERATIONS : 1;
-    int64_t threads = min_int64(board->universe.host->threads, stepper->work / SLAB_WORK);
+    int64_t threads = min_int64(board->universe.host->threads, stepper->work / THREAD_WORK);
     threads = max_int64(threads, 1);
     int64_t rounds = ceiling_divide(stepper->work * stepper->max_depth, threads * MAX_SLAB_WORK);
     int64_t most = planes->rows / (goes_deep ? deep_rows : 4 * board->halo);
@@ -243,7 +266,7 @@ bool board_step(struct universe *universe, int64_t generations, struct lifegen_e
         if (!run_pass(stepper, (int)min_int64(generations, stepper->max_depth)))
             return false;
         unpolled += stepper->work * stepper->depth;
-        if (unpolled < MAX_SLAB_WORK)
+        if (unpolled < POLL_WORK)
             continue;
         unpolled = 0;
         if (!host_poll(universe->host, universe->generation, error))

@@ -15,15 +15,21 @@ static bool is_long_range(const struct rule *rule)
     return rule->range > 1 || rule->family == RULE_LARGER;
 }
 
+static bool suits_tiles(const struct rule *rule, const struct grid *grid)
+{
+    return !is_long_range(rule) && (!grid_is_bounded(grid) || (grid_joins_plainly(grid) && rule->family != RULE_ELEMENTARY && rule_keeps_space_empty(rule)));
+}
+
 static const struct engine_type *bounded_engine(const struct rule *rule, const struct grid *grid, enum engine engine)
 {
+    if (engine == ENGINE_TILES)
+        return &tiles_engine;
     if (rule->family == RULE_ELEMENTARY)
         return &spacetime_engine;
     bool is_large = (wide_int)grid->width * grid->height >= LARGE_GRID_CELLS;
     if (engine != ENGINE_AUTO || !is_large || !rule_keeps_space_empty(rule))
         return &board_engine;
-    bool suits_tiles = !is_long_range(rule) && grid_joins_plainly(grid) && (grid->width | grid->height) % 32 == 0;
-    return suits_tiles ? &sparse_start_engine : &growing_engine;
+    return suits_tiles(rule, grid) ? &sparse_start_engine : &growing_engine;
 }
 
 static const struct engine_type *unbounded_engine(const struct rule *rule, const struct grid *grid, enum engine engine)
@@ -45,8 +51,10 @@ static bool check_engine(enum engine engine, const struct rule *rule, const stru
     const char *name = engine == ENGINE_TILES ? "tiles" : "hashlife";
     if (is_long_range(rule))
         return fail_input(error, "the %s engine cannot run the long-range rule %s; use --engine auto", name, rule->text);
-    if (grid_is_bounded(grid) || (engine == ENGINE_HASHLIFE && (grid->width || grid->height)))
-        return fail_input(error, "the %s engine cannot run a bounded grid; use --engine auto or --edge open", name);
+    if (engine == ENGINE_HASHLIFE && (grid->width || grid->height))
+        return fail_input(error, "the hashlife engine cannot run a bounded grid; use --engine auto or --edge open");
+    if (!suits_tiles(rule, grid))
+        return fail_input(error, "the tiles engine cannot run %s on this grid; use --engine auto", rule->text);
     return true;
 }
 

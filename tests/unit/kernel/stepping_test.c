@@ -124,6 +124,32 @@ TEST(passes_of_many_generations)
     }
 }
 
+/* Too large for the plain stepper, so single generations, which it has judged, stand in for it. */
+TEST(wide_passes_equal_single_generations)
+{
+    struct lifegen_error error;
+    struct host host = host_default();
+    const char *const texts[] = {"life", "B013/S25", "starwars", "life"};
+    for (int i = 0; i < 4; i++) {
+        struct rule *rule = rule_from("%s", texts[i]);
+        struct grid grid = {.edge = i < 3 ? EDGE_TORUS : EDGE_DEAD, .width = 6144 + 2111 * i, .height = 1203 + i};
+        host.threads = 1 + i;
+        struct universe *deep = universe_create(ENGINE_BOARD, rule, &grid, 0, &host, &error);
+        assert_succeeds(deep && universe_add_soup(deep, &(struct soup_recipe){i, 0.4, 2}, grid_area(&grid), &error));
+        struct universe *single = universe_clone(deep, &error);
+        assert_succeeds(single);
+        assert_succeeds(universe_step(deep, 37, &error));
+        while (single->generation < deep->generation)
+            assert_succeeds(universe_step(single, 1, &error));
+        bool equal;
+        assert_succeeds(universe_equal(deep, single, RECT_EVERYWHERE, 0, 0, &equal, &error));
+        assert_true(equal);
+        universe_free(deep);
+        universe_free(single);
+        rule_free(rule);
+    }
+}
+
 TEST(slabs_on_threads)
 {
     uint64_t seed = 4;
@@ -146,6 +172,7 @@ int main(void)
         cmocka_unit_test(counts_past_16_bits),
         cmocka_unit_test(named_rules_have_circuits_of_their_own),
         cmocka_unit_test(passes_of_many_generations),
+        cmocka_unit_test(wide_passes_equal_single_generations),
         cmocka_unit_test(slabs_on_threads),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -208,7 +208,9 @@ static void check_following(struct rule *rule, struct grid grid, int generations
         assert_succeeds(universe_step(whole, step, &error) && universe_step(followed, step, &error));
         assert_succeeds(universe_census(whole, &expected, &error) && universe_census(followed, &actual, &error));
         assert_succeeds(universe_equal(whole, followed, RECT_EVERYWHERE, 0, 0, &equal, &error));
-        assert_true(equal && actual.births == expected.births && actual.deaths == expected.deaths);
+        if (!equal || actual.births != expected.births || actual.deaths != expected.deaths)
+            fail_msg("%s, edge %d, generation %d: the %s differ", rule->text, grid.edge, (int)whole->generation,
+                     equal ? "censuses" : "cells");
     }
     universe_free(whole);
     universe_free(followed);
@@ -217,7 +219,7 @@ static void check_following(struct rule *rule, struct grid grid, int generations
 
 TEST(following_a_pattern_changes_no_result)
 {
-    const char *const grids[] = {"P512,544", "T512,544", "P520,530", "T520,530", "T520+7,530", "K520*,530", "K520,530*+1", "C520,530", "S520"};
+    const char *const grids[] = {"T512,544", "P520,530", "T520,530", "T520+7,530", "K520*,530", "K520,530*+1", "C520,530", "S520"};
     uint64_t seed = 6;
     host.cpu = machine_cpu_level();
     for (size_t i = 0; i < COUNT_OF(grids); i++) {
