@@ -30,7 +30,8 @@ int main(int count, char **arguments)
     }
     struct host host = host_default();
     host.threads = (int)strtol(arguments[3], NULL, 10);
-    int64_t generations = strtoll(arguments[2], NULL, 10), step = count > 4 ? strtoll(arguments[4], NULL, 10) : generations;
+    int64_t generations = strtoll(arguments[2], NULL, 10),
+            step = count > 4 ? strtoll(arguments[4], NULL, 10) : generations;
     struct lifegen_error error;
     struct grid grid;
     struct rule *rule = rule_parse(arguments[1], NULL, &grid, &error);

@@ -4,7 +4,8 @@
 #include "kernel/circuit.h"
 #include "kernel/planes.h"
 
-/* Some rows and columns of every band, from the start of a vector. The halo round them must be filled; bytes past the width get rubbish. */
+/* Some rows and columns of every band, from the start of a vector. The halo round them must be filled; bytes past the
+ * width get rubbish. */
 struct band_block {
     const uint8_t *cells;
     uint8_t *next;

@@ -33,7 +33,8 @@ static void prepare_isotropic(struct circuit *circuit, const uint8_t *next)
 {
     uint8_t tables[6][32];
     for (int i = 0; i < 32; i++) {
-        const uint8_t *with = next + (i & 1 ? SE : 0) + (i & 2 ? SW : 0) + (i & 4 ? NE : 0) + (i & 8 ? NW : 0) + (i & CENTRE);
+        const uint8_t *with =
+            next + (i & 1 ? SE : 0) + (i & 2 ? SW : 0) + (i & 4 ? NE : 0) + (i & 8 ? NW : 0) + (i & CENTRE);
         tables[0][i] = with[0];
         tables[1][i] = with[N] ^ with[0];
         tables[2][i] = with[N | S] ^ with[N];

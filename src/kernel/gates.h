@@ -74,7 +74,8 @@ ALWAYS_INLINE vector totalistic_next(enum circuit_kind kind, const struct circui
     vector ones = low.ones, twos = middle.ones, fours = high.ones, eights = high.twos;
     const vector none = {0}, of_cell[4] = {none, ~none, cell, ~cell};
 #define TERM(index) \
-    (kind < CIRCUIT_MOORE ? of_cell[term_leaf(circuit_fixed_terms(kind), index)] : leaf_of(of_cell, circuit->leaves[index]))
+    (kind < CIRCUIT_MOORE ? of_cell[term_leaf(circuit_fixed_terms(kind), index)] \
+                          : leaf_of(of_cell, circuit->leaves[index]))
     vector next = TERM(0) ^ (ones & TERM(1)) ^ (twos & (TERM(2) ^ (ones & TERM(3))));
     if (kind == CIRCUIT_VON_NEUMANN)
         return next ^ (fours & TERM(4));

@@ -1,8 +1,9 @@
 /* A board's cells in memory, and the loops that look at them.
  *
- * A rule on bits folds its board into eight horizontal bands, one for each bit of a byte: cell (x, y) is bit y / rows of
- * byte x in row y % rows. All eight neighbours of a cell are then the same bit of the bytes around it, so stepping takes
- * no shifts, and a row of any width wastes less than a vector. A rule on bytes has one band, and a state in each byte.
+ * A rule on bits folds its board into eight horizontal bands, one for each bit of a byte: cell (x, y) is bit y / rows
+ * of byte x in row y % rows. All eight neighbours of a cell are then the same bit of the bytes around it, so stepping
+ * takes no shifts, and a row of any width wastes less than a vector. A rule on bytes has one band, and a state in each
+ * byte.
  *
  * Bytes beside and around the board, and the bits of rows that the last bands lack, hold the halo or rubbish. */
 #pragma once

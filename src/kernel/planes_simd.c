@@ -9,7 +9,8 @@ static const uint64_t EACH_BYTE = 0x0101010101010101;
 /* All ones in the first `count` bytes. */
 ALWAYS_INLINE vector first_bytes(int count)
 {
-    const uint64_t ones = UINT64_MAX, edge[2 * WIDEST_VECTOR_BYTES / 8] = {ones, ones, ones, ones, ones, ones, ones, ones};
+    const uint64_t ones = UINT64_MAX,
+                   edge[2 * WIDEST_VECTOR_BYTES / 8] = {ones, ones, ones, ones, ones, ones, ones, ones};
     return vector_load((const uint8_t *)edge + WIDEST_VECTOR_BYTES - min_int(count, LANES));
 }
 
@@ -142,7 +143,8 @@ ALWAYS_INLINE uint64_t population_of(struct planes planes)
 {
     vector counts = {0};
     for (int row = 0; row < planes.rows; row++)
-        FOR_EACH_VECTOR(&planes, row, counts += vector_count_bits(occupied(&planes, planes_row(&planes, row) + x) & real));
+        FOR_EACH_VECTOR(&planes, row,
+                        counts += vector_count_bits(occupied(&planes, planes_row(&planes, row) + x) & real));
     return vector_total(counts);
 }
 
@@ -198,7 +200,8 @@ ALWAYS_INLINE struct survey survey_of(struct planes planes, uint8_t *columns, ui
         const uint8_t *cells = planes_row(&planes, row);
         uint8_t *seen_row = seen ? seen + row * row_bytes : NULL;
         surveyor.in_row = (vector){0};
-        FOR_EACH_VECTOR(&planes, row, survey_vector(&surveyor, occupied(&planes, cells + x) & real, columns, seen_row, x));
+        FOR_EACH_VECTOR(&planes, row,
+                        survey_vector(&surveyor, occupied(&planes, cells + x) & real, columns, seen_row, x));
         unsigned bands = bands_in(surveyor.in_row);
         if (bands) {
             top = min_int(top, row + __builtin_ctz(bands) * planes.rows);
@@ -211,7 +214,8 @@ ALWAYS_INLINE struct survey survey_of(struct planes planes, uint8_t *columns, ui
         left++;
     while (!columns[right - 1])
         right--;
-    return (struct survey){vector_total(surveyor.population), vector_total(surveyor.births), {left, top, right, bottom}};
+    return (struct survey){
+        vector_total(surveyor.population), vector_total(surveyor.births), {left, top, right, bottom}};
 }
 
 static struct survey survey(const struct planes *planes, uint8_t *columns, uint8_t *seen)

@@ -4,7 +4,8 @@ bool rule_runs_on_counts(const struct rule *rule)
 {
     if (rule->family != RULE_CYCLIC)
         return rule->family == RULE_LARGER;
-    /* Comparing with every neighbour counts in bytes; counting each state in turn costs about 30 comparisons a state. */
+    /* Comparing with every neighbour counts in bytes; counting each state in turn costs about 30 comparisons a state.
+     */
     return rule->max_count > UINT8_MAX || rule->max_count > 30 * rule->states;
 }
 
@@ -32,7 +33,8 @@ static bool has_narrow_counts(const struct rule *rule)
 void range_prepare(struct range_rule *prepared, const struct rule *rule, enum cpu_level cpu)
 {
     *prepared = (struct range_rule){.rule = rule};
-    prepared->kernel = has_narrow_counts(rule) ? PICK_VARIANT(narrow_range_kernel, cpu) : PICK_VARIANT(wide_range_kernel, cpu);
+    prepared->kernel =
+        has_narrow_counts(rule) ? PICK_VARIANT(narrow_range_kernel, cpu) : PICK_VARIANT(wide_range_kernel, cpu);
     if (rule->family == RULE_CYCLIC) {
         prepared->born = (struct count_set){.spans = {{rule->threshold, rule->max_count - rule->threshold}}};
         return;

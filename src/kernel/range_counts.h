@@ -86,7 +86,8 @@ ALWAYS_INLINE void accumulate(const struct pass *pass, struct line line, const u
             change += (vector8)((vector8)vector_load(minus + x) == counted);
 #pragma GCC unroll 4
         for (int phase = 0; phase < PHASES; phase++) {
-            signed_vector widened = (signed_vector)((count_vector)change << (COUNT_BITS - 8 - 8 * phase)) >> (COUNT_BITS - 8);
+            signed_vector widened =
+                (signed_vector)((count_vector)change << (COUNT_BITS - 8 - 8 * phase)) >> (COUNT_BITS - 8);
             line_set(line, phase, x, line_get(line, phase, x) + (count_vector)widened);
         }
     }
@@ -180,7 +181,8 @@ ALWAYS_INLINE void decide_by(enum decision decision, const struct pass *pass, in
         } else {
             bool by_sets = decision == BY_SETS;
             vector8 unborn = by_sets ? outside_set(&prepared->born, counts, max_count) : outside_span(born, counts);
-            vector8 dies = by_sets ? outside_set(&prepared->survives, counts, max_count) : outside_span(survives, counts);
+            vector8 dies =
+                by_sets ? outside_set(&prepared->survives, counts, max_count) : outside_span(survives, counts);
             stays = ((vector8)(state == 0) & unborn) | ((vector8)(state == 1) & ~dies);
         }
         vector_store(next + x, (vector)(successor ^ ((state ^ successor) & stays)));

@@ -86,7 +86,8 @@ struct universe *board_clone(struct universe *universe, struct lifegen_error *er
     struct board *clone = as_board(board_create(universe, error));
     if (!clone)
         return NULL;
-    memcpy(clone->planes.cells, planes->cells, planes->age_planes * planes->plane_stride + planes->rows * planes->stride);
+    memcpy(clone->planes.cells, planes->cells,
+           planes->age_planes * planes->plane_stride + planes->rows * planes->stride);
     clone->newest_row = board->newest_row;
     return &clone->universe;
 }

@@ -69,7 +69,8 @@ struct crew *crew_create(int workers, struct lifegen_error *error)
         return NULL;
     pthread_mutex_init(&crew->lock, NULL);
     pthread_cond_init(&crew->changed, NULL);
-    while (crew->thread_count < workers - 1 && pthread_create(&crew->threads[crew->thread_count], NULL, work, crew) == 0)
+    while (crew->thread_count < workers - 1 &&
+           pthread_create(&crew->threads[crew->thread_count], NULL, work, crew) == 0)
         crew->thread_count++;
     return crew;
 }

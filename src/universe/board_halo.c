@@ -11,8 +11,12 @@ struct point {
 /* One step towards the board. Top joins left and bottom joins right, and a corner is its own diagonal neighbour. */
 static struct point fold_sphere(struct point at, int64_t side)
 {
-    struct point mirrored = {at.x < 0 ? -1 - at.x : at.x < side ? at.x : 2 * side - 1 - at.x,
-                             at.y < 0 ? -1 - at.y : at.y < side ? at.y : 2 * side - 1 - at.y};
+    struct point mirrored = {at.x < 0      ? -1 - at.x
+                             : at.x < side ? at.x
+                                           : 2 * side - 1 - at.x,
+                             at.y < 0      ? -1 - at.y
+                             : at.y < side ? at.y
+                                           : 2 * side - 1 - at.y};
     return mirrored.x != at.x && mirrored.y != at.y ? mirrored : (struct point){mirrored.y, mirrored.x};
 }
 

@@ -102,9 +102,9 @@ bool board_read_blocks_at(struct board *board, struct rect frame, struct rect bl
 {
     memset(populations, 0, rect_width(blocks) * rect_height(blocks) * sizeof *populations);
     shift = min_int(shift, 63);
-    struct rect inside = rect_intersection(blocks, (struct rect){frame.left >> shift, frame.top >> shift,
-                                                                 ((frame.right - 1) >> shift) + 1,
-                                                                 ((frame.bottom - 1) >> shift) + 1});
+    struct rect inside =
+        rect_intersection(blocks, (struct rect){frame.left >> shift, frame.top >> shift,
+                                                ((frame.right - 1) >> shift) + 1, ((frame.bottom - 1) >> shift) + 1});
     int64_t *totals = allocate(rect_width(inside), sizeof *totals, error);
     if (!totals)
         return false;
@@ -150,7 +150,8 @@ static int end_of_run(const uint8_t *states, int x, uint8_t state)
     }
 }
 
-bool board_visit_at(struct board *board, struct rect frame, struct rect window, struct run_visitor visitor, struct lifegen_error *error)
+bool board_visit_at(struct board *board, struct rect frame, struct rect window, struct run_visitor visitor,
+                    struct lifegen_error *error)
 {
     window = rect_intersection(window, frame);
     int width = (int)rect_width(window);

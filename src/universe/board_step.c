@@ -41,7 +41,8 @@ struct stepper {
     struct lifegen_error *error;
 };
 
-static inline __attribute__((always_inline)) void advance_block(const struct stepper *stepper, int generation, int row, int rows, int left, int right)
+static inline __attribute__((always_inline)) void advance_block(const struct stepper *stepper, int generation, int row,
+                                                                int rows, int left, int right)
 {
     const struct universe *universe = &stepper->board->universe;
     const struct planes *from = &stepper->buffers[generation & 1], *to = &stepper->buffers[~generation & 1];
@@ -55,18 +56,21 @@ static inline __attribute__((always_inline)) void advance_block(const struct ste
         halo_fill_sides(&stepper->halo, to, row, row + rows);
 }
 
-static inline __attribute__((always_inline)) void advance_bits(const struct stepper *stepper, int generation, int first_row, int end_row)
+static inline __attribute__((always_inline)) void advance_bits(const struct stepper *stepper, int generation,
+                                                               int first_row, int end_row)
 {
     for (int row = first_row; row < end_row; row += stepper->block_rows)
-        advance_block(stepper, generation, row, min_int(stepper->block_rows, end_row - row), 0, stepper->buffers[0].width);
+        advance_block(stepper, generation, row, min_int(stepper->block_rows, end_row - row), 0,
+                      stepper->buffers[0].width);
 }
 
 static void advance_bytes(const struct stepper *stepper, int worker, int first_row, int end_row)
 {
     const struct universe *universe = &stepper->board->universe;
     const struct planes *from = &stepper->buffers[0], *to = &stepper->buffers[1];
-    struct byte_block block = {planes_row(from, first_row), from->stride, planes_row(to, first_row), to->stride,
-                               from->width,                 end_row - first_row};
+    struct byte_block block = {
+        planes_row(from, first_row), from->stride, planes_row(to, first_row), to->stride, from->width,
+        end_row - first_row};
     const struct byte_kernel *kernel = PICK_VARIANT(byte_kernel, universe->host->cpu);
     if (stepper->scratch)
         stepper->range.kernel->step(&stepper->range, &block, stepper->scratch + worker * stepper->scratch_bytes_each);

@@ -38,9 +38,9 @@ struct engine_type {
     bool (*identical)(struct universe *a, struct universe *b, bool *identical, struct lifegen_error *error);
 };
 
-extern const struct engine_type board_engine;     /* a bounded grid */
-extern const struct engine_type spacetime_engine; /* an elementary rule on a bounded grid: a row a generation */
-extern const struct engine_type growing_engine;   /* a board that follows its pattern, for long ranges */
+extern const struct engine_type board_engine;        /* a bounded grid */
+extern const struct engine_type spacetime_engine;    /* an elementary rule on a bounded grid: a row a generation */
+extern const struct engine_type growing_engine;      /* a board that follows its pattern, for long ranges */
 extern const struct engine_type sparse_start_engine; /* a large torus or plane: tiles, then a board once it is busy */
 extern const struct engine_type tiles_engine;
 extern const struct engine_type hashlife_engine;

@@ -17,7 +17,7 @@ struct framed {
 struct growing {
     struct universe universe;
     struct framed now;
-    struct framed censused; /* the board that took the last census, if it has since been replaced */
+    struct framed censused;   /* the board that took the last census, if it has since been replaced */
     int64_t safe_generations; /* before the pattern could reach the frame */
 };
 
@@ -42,7 +42,8 @@ static int64_t margin_for(const struct rule *rule, uint64_t side)
 static struct rect frame_for(const struct universe *universe, struct rect bounds)
 {
     const struct grid *grid = &universe->grid;
-    int64_t across = margin_for(universe->rule, rect_width(bounds)), down = margin_for(universe->rule, rect_height(bounds));
+    int64_t across = margin_for(universe->rule, rect_width(bounds)),
+            down = margin_for(universe->rule, rect_height(bounds));
     struct rect whole = grid_area(grid);
     struct rect frame = rect_intersection(
         whole, (struct rect){bounds.left - across, bounds.top - down, bounds.right + across, bounds.bottom + down});
@@ -299,7 +300,8 @@ static bool read_blocks(struct universe *universe, struct rect blocks, int shift
     return board_read_blocks_at(as_board(now->board), now->frame, blocks, shift, populations, error);
 }
 
-static bool visit(struct universe *universe, struct rect window, struct run_visitor visitor, struct lifegen_error *error)
+static bool visit(struct universe *universe, struct rect window, struct run_visitor visitor,
+                  struct lifegen_error *error)
 {
     const struct framed *now = &as_growing(universe)->now;
     return board_visit_at(as_board(now->board), now->frame, window, visitor, error);

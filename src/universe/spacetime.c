@@ -87,12 +87,14 @@ static bool take_census(struct universe *universe, struct census *census, struct
     struct planes added = board->planes;
     added.cells = planes_row(&board->planes, top);
     added.rows = added.height = rows;
-    struct survey survey = board->kernel->survey(&added, board->columns, board->seen + top * whole_vectors(added.width));
+    struct survey survey =
+        board->kernel->survey(&added, board->columns, board->seen + top * whole_vectors(added.width));
     *census = board->last_census = (struct census){
         .generation = universe->generation,
         .population = board->last_census.population + survey.population,
         .births = survey.births,
-        .bounds = survey.population ? rect_union(board->last_census.bounds, rect_moved(survey.bounds, 0, top)) : board->last_census.bounds,
+        .bounds = survey.population ? rect_union(board->last_census.bounds, rect_moved(survey.bounds, 0, top))
+                                    : board->last_census.bounds,
     };
     return true;
 }

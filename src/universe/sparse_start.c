@@ -74,7 +74,8 @@ static void lay_tiles(struct board *board, const struct tiles *tiles, bool as_la
     for (uint32_t i = 1; i < tiles->count; i++) {
         uint8_t states[MAX_BLOCK_SIDE * MAX_BLOCK_SIDE];
         const void *block = as_last_counted ? tile_counted_block(tiles, i) : tile_block(tiles, i, tiles_parity(tiles));
-        struct rect area = rect_moved((struct rect){0, 0, side, side}, tiles->tiles[i].x * side, tiles->tiles[i].y * side);
+        struct rect area =
+            rect_moved((struct rect){0, 0, side, side}, tiles->tiles[i].x * side, tiles->tiles[i].y * side);
         block_unpack(&tiles->format, block, states, side);
         board->kernel->add(&board->planes, rect_intersection(area, grid_area(&board->universe.grid)), states, side);
     }
@@ -105,7 +106,8 @@ static bool move_to_board(struct sparse_start *self, struct lifegen_error *error
 
 static bool is_short_of_memory(const struct tiles *tiles)
 {
-    return tiles_peak_bytes(&tiles->format, 16.0 * (double)tiles->count) > (double)tiles->base.universe.host->max_memory_bytes;
+    return tiles_peak_bytes(&tiles->format, 16.0 * (double)tiles->count) >
+           (double)tiles->base.universe.host->max_memory_bytes;
 }
 
 static bool expect(struct universe *universe, struct rect area, cell_count population, struct lifegen_error *error)

@@ -17,7 +17,9 @@ static bool is_long_range(const struct rule *rule)
 
 static bool suits_tiles(const struct rule *rule, const struct grid *grid)
 {
-    return !is_long_range(rule) && (!grid_is_bounded(grid) || (grid_joins_plainly(grid) && rule->family != RULE_ELEMENTARY && rule_keeps_space_empty(rule)));
+    return !is_long_range(rule) &&
+           (!grid_is_bounded(grid) ||
+            (grid_joins_plainly(grid) && rule->family != RULE_ELEMENTARY && rule_keeps_space_empty(rule)));
 }
 
 static const struct engine_type *bounded_engine(const struct rule *rule, const struct grid *grid, enum engine engine)
@@ -50,7 +52,8 @@ static bool check_engine(enum engine engine, const struct rule *rule, const stru
         return true;
     const char *name = engine == ENGINE_TILES ? "tiles" : "hashlife";
     if (is_long_range(rule))
-        return fail_input(error, "the %s engine cannot run the long-range rule %s; use --engine auto", name, rule->text);
+        return fail_input(error, "the %s engine cannot run the long-range rule %s; use --engine auto", name,
+                          rule->text);
     if (engine == ENGINE_HASHLIFE && (grid->width || grid->height))
         return fail_input(error, "the hashlife engine cannot run a bounded grid; use --engine auto or --edge open");
     if (!suits_tiles(rule, grid))
@@ -84,7 +87,8 @@ void universe_free(struct universe *universe)
         universe->type->free(universe);
 }
 
-static bool prepare_to_add(struct universe *universe, struct rect area, cell_count population, int highest_state, struct lifegen_error *error)
+static bool prepare_to_add(struct universe *universe, struct rect area, cell_count population, int highest_state,
+                           struct lifegen_error *error)
 {
     if (!rect_contains(grid_area(&universe->grid), area))
         return fail_input(error, "some cells lie outside the grid; move them or use a larger one");
@@ -133,8 +137,9 @@ bool universe_add_soup(struct universe *universe, const struct soup_recipe *reci
         return true;
     cell_count cells = (cell_count)rect_width(area) * rect_height(area);
     if (cells / 4 > universe->host->max_memory_bytes)
-        return fail_input(error, "a %" PRIu64 "x%" PRIu64 " soup does not fit in memory; make it smaller or raise --max-memory",
-                          rect_width(area), rect_height(area));
+        return fail_input(
+            error, "a %" PRIu64 "x%" PRIu64 " soup does not fit in memory; make it smaller or raise --max-memory",
+            rect_width(area), rect_height(area));
     if (!prepare_to_add(universe, area, (uint64_t)((double)cells * recipe->density), recipe->states - 1, error))
         return false;
     uint8_t *states = allocate(cells < SOUP_PIECE_CELLS ? cells : SOUP_PIECE_CELLS, 1, error);
@@ -211,7 +216,8 @@ static bool export_through_open(struct universe *universe, struct quadtree *tree
 {
     const struct rule inert = {.states = universe->rule->states, .range = 1, .phase_count = 1};
     struct universe *builder = universe_create(ENGINE_AUTO, &inert, &(struct grid){0}, 0, universe->host, error);
-    bool exported = builder && universe_visit(universe, RECT_EVERYWHERE, (struct run_visitor){add_runs, builder}, error) &&
+    bool exported = builder &&
+                    universe_visit(universe, RECT_EVERYWHERE, (struct run_visitor){add_runs, builder}, error) &&
                     builder->type->export_tree(builder, tree, error);
     universe_free(builder);
     return exported;

@@ -111,7 +111,8 @@ void plain_step(struct plain *plain, int generations)
                     x >= 0 && x < width && y >= 0 && y < height ? plain->cells[y * width + x] : state_at(plain, x, y);
         for (int64_t y = 0; y < height; y++)
             for (int64_t x = 0; x < width; x++)
-                plain->cells[y * width + x] = next_state(plain->rule, plain->generation, origin + y * stride + x, stride);
+                plain->cells[y * width + x] =
+                    next_state(plain->rule, plain->generation, origin + y * stride + x, stride);
     }
     free(padded);
 }
@@ -151,7 +152,8 @@ void plain_copy_to(const struct plain *plain, struct universe *universe, int64_t
     struct rect bounds = plain_census(plain, 0, 0).bounds;
     const uint8_t *first = plain->cells + bounds.top * plain->grid.width + bounds.left;
     if (!rect_is_empty(bounds))
-        assert_succeeds(universe->type->add_window(universe, rect_moved(bounds, left, top), first, plain->grid.width, &error));
+        assert_succeeds(
+            universe->type->add_window(universe, rect_moved(bounds, left, top), first, plain->grid.width, &error));
 }
 
 void assert_matches_plain(struct universe *universe, const struct plain *plain, int64_t left, int64_t top)
@@ -159,7 +161,8 @@ void assert_matches_plain(struct universe *universe, const struct plain *plain, 
     struct lifegen_error error;
     int width = (int)plain->grid.width, height = (int)plain->grid.height;
     uint8_t *cells = zeroed(width, height);
-    assert_succeeds(universe_read(universe, (struct rect){left, top, left + width, top + height}, cells, width, &error));
+    assert_succeeds(
+        universe_read(universe, (struct rect){left, top, left + width, top + height}, cells, width, &error));
     for (int i = 0; i < width * height; i++)
         if (cells[i] != plain->cells[i])
             fail_msg("%s on %dx%d, edge %d, CPU level %d, generation %lld: cell %d,%d is %d, not %d", plain->rule->text,
@@ -259,7 +262,8 @@ static struct rule *random_counting(enum rule_family family, int max_range, uint
     int range = 1 + random_below(seed, max_range), least_size = 2 * range * (range + 1), states = random_states(seed);
     char shape = "MNC"[random_below(seed, 3)];
     if (family == RULE_CYCLIC)
-        return rule_from("R%d/T%d/C%d/N%c", range, 1 + random_below(seed, least_size * 3 / 2 / states + 1), states, shape);
+        return rule_from("R%d/T%d/C%d/N%c", range, 1 + random_below(seed, least_size * 3 / 2 / states + 1), states,
+                         shape);
     struct rule *rule = rule_from("R%d,C%d,M1,S1..1,B1..1,N%c", range, states, shape);
     int changes = 2 << random_below(seed, 6);
     for (int count = 1; count <= rule->max_count; count++) {

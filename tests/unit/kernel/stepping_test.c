@@ -111,7 +111,8 @@ TEST(named_rules_have_circuits_of_their_own)
         if (rule->family == RULE_ELEMENTARY)
             rule_free(rule);
         else
-            check_steps(rule, (struct grid){.edge = EDGE_TORUS, .width = 131, .height = 77}, 1, (int[]){1, 4, 0}, &seed);
+            check_steps(rule, (struct grid){.edge = EDGE_TORUS, .width = 131, .height = 77}, 1, (int[]){1, 4, 0},
+                        &seed);
     }
 }
 
@@ -120,7 +121,8 @@ TEST(passes_of_many_generations)
     uint64_t seed = 3;
     for (int i = 0; i < 16; i++) {
         struct grid grid = {.edge = i % 4 ? EDGE_TORUS : EDGE_DEAD, .width = 3 + i, .height = 1500 + 9 * i};
-        check_steps(random_rule(i % 3 ? RULE_TOTALISTIC : RULE_MAP, 1, &seed), grid, 1 + i % 3, (int[]){2, 37, 0}, &seed);
+        check_steps(random_rule(i % 3 ? RULE_TOTALISTIC : RULE_MAP, 1, &seed), grid, 1 + i % 3, (int[]){2, 37, 0},
+                    &seed);
     }
 }
 

@@ -198,9 +198,11 @@ static void check_following(struct rule *rule, struct grid grid, int generations
 {
     struct universe *whole = create(ENGINE_BOARD, rule, grid), *followed = create(ENGINE_AUTO, rule, grid);
     assert_ptr_not_equal(whole->type, followed->type);
-    struct rect area = rect_moved((struct rect){0, 0, 30, 30}, 50 + random_below(seed, 150), 50 + random_below(seed, 150));
+    struct rect area =
+        rect_moved((struct rect){0, 0, 30, 30}, 50 + random_below(seed, 150), 50 + random_below(seed, 150));
     struct soup_recipe recipe = {.seed = (uint32_t)*seed, .density = 0.5, .states = 2};
-    assert_succeeds(universe_add_soup(whole, &recipe, area, &error) && universe_add_soup(followed, &recipe, area, &error));
+    assert_succeeds(universe_add_soup(whole, &recipe, area, &error) &&
+                    universe_add_soup(followed, &recipe, area, &error));
     while (whole->generation < generations) {
         int step = 1 + random_below(seed, generations / 3);
         struct census expected, actual;
@@ -219,7 +221,8 @@ static void check_following(struct rule *rule, struct grid grid, int generations
 
 TEST(following_a_pattern_changes_no_result)
 {
-    const char *const grids[] = {"T512,544", "P520,530", "T520,530", "T520+7,530", "K520*,530", "K520,530*+1", "C520,530", "S520"};
+    const char *const grids[] = {"T512,544",  "P520,530",    "T520,530", "T520+7,530",
+                                 "K520*,530", "K520,530*+1", "C520,530", "S520"};
     uint64_t seed = 6;
     host.cpu = machine_cpu_level();
     for (size_t i = 0; i < COUNT_OF(grids); i++) {

@@ -6,7 +6,8 @@ static struct host host;
 
 static struct universe *start_from(const struct plain *plain)
 {
-    struct universe *universe = universe_create(ENGINE_AUTO, plain->rule, &plain->grid, plain->generation, &host, &error);
+    struct universe *universe =
+        universe_create(ENGINE_AUTO, plain->rule, &plain->grid, plain->generation, &host, &error);
     assert_succeeds(universe);
     plain_copy_to(plain, universe, 0, 0);
     return universe;

@@ -27,7 +27,8 @@ static int reset_host(void **state)
 static bool add_at(struct universe *universe, const char *source, int64_t left, int64_t top)
 {
     struct pattern pattern = {0};
-    assert_succeeds(pattern_load(source, &pattern, &error) && pattern_place(&pattern, TRANSFORM_NONE, left, top, &error));
+    assert_succeeds(pattern_load(source, &pattern, &error) &&
+                    pattern_place(&pattern, TRANSFORM_NONE, left, top, &error));
     bool added = universe_add_pattern(universe, &pattern, &error);
     pattern_free(&pattern);
     return added;
@@ -53,7 +54,8 @@ TEST(cells_must_suit_the_grid_and_the_rule)
     universe_free(universe);
     universe = create(ENGINE_AUTO, "life");
     struct soup_recipe recipe = {.density = 0.5, .states = 2};
-    assert_refused(universe_add_soup(universe, &recipe, (struct rect){0, 0, 1 << 30, 1 << 30}, &error), "fit in memory");
+    assert_refused(universe_add_soup(universe, &recipe, (struct rect){0, 0, 1 << 30, 1 << 30}, &error),
+                   "fit in memory");
     assert_refused(universe_step(universe, COORDINATE_LIMIT + 1, &error), "the last there can be");
     universe_free(universe);
 }
