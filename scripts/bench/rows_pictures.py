@@ -1,4 +1,5 @@
 """Colourings, cameras, cell sizes and titles."""
+import os
 from typing import Iterator
 
 from measure import GOLLY, Bench, Measure, Row
@@ -41,17 +42,20 @@ def colorings(bench: Bench) -> Iterator[Row]:
 
 
 def cameras(bench: Bench) -> Iterator[Row]:
-    """Painting is timed as a whole run to raw video, and encoding as what H.264 adds to that."""
+    """Painting is what 1080p adds to a thumbnail of the same run, and encoding is what H.264 adds to raw video."""
     for name, work in [
         ("metapixels", f"{METAPIXELS}"),
         ("a zoom out of metapixels", f"{METAPIXELS} --camera 0:0,0,200 --camera 100%:0,0,60000"),
         ("a zoom into Star Wars", "--rule starwars --size 2000 --camera 0:1000,1000,2000 --camera 100%:900,900,50"),
         ("a pan over a soup", "--size 1000 --camera 0:300,300,333 --camera 100%:700,600,333"),
     ]:
-        command = f"{work} --resolution 1080p --frames 40 --threads 1"
-        painted = bench.lifegen(f"{command} -o /dev/null --format y4m")
-        encoding = Measure(bench.lifegen(f"{command} -o a.mp4").seconds - painted.seconds)
-        yield Row(f"Step and paint 1080p, {name}", painted, "H.264 on those frames", encoding,
+        # On one core, since the encoder has threads of its own.
+        command = f"taskset -c {min(os.sched_getaffinity(0))} {bench.program('lifegen')} {work} --bare --frames 40"
+        stepped = bench.run(f"{command} --resolution 32x18 -o /dev/null --format y4m")
+        painted = bench.run(f"{command} --resolution 1080p -o /dev/null --format y4m")
+        encoded = bench.run(f"{command} --resolution 1080p -o a.mp4")
+        yield Row(f"Paint 1080p and convert to YUV, {name}", Measure(painted.seconds - stepped.seconds),
+                  "H.264 on those frames", Measure(encoded.seconds - painted.seconds),
                   target=1 if name == "metapixels" else None)
 
 
