@@ -82,6 +82,6 @@ static inline __attribute__((always_inline)) int term_leaf(uint32_t terms, int i
 static inline __attribute__((always_inline)) uint32_t circuit_fixed_terms(enum circuit_kind kind)
 {
 #define CIRCUIT_COUNTS(name, birth, survival) {birth, survival},
-    const uint16_t counts[][2] = {CIRCUIT_KINDS(CIRCUIT_COUNTS)};
+    static const uint16_t counts[][2] = {CIRCUIT_KINDS(CIRCUIT_COUNTS)};
     return circuit_terms(counts[kind][0], counts[kind][1]);
 }

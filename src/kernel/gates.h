@@ -63,6 +63,11 @@ ALWAYS_INLINE vector leaf_of(const vector *polynomials, uint8_t leaf)
     return *(const vector *)((const char *)polynomials + leaf * (sizeof(vector) / LEAF_SCALE));
 }
 
+ALWAYS_INLINE vector fixed_term(int leaf, vector cell)
+{
+    return (cell & -(uint64_t)(leaf >> 1)) ^ -(uint64_t)(leaf & 1);
+}
+
 /* The neighbours are a + b + c. */
 ALWAYS_INLINE vector totalistic_next(enum circuit_kind kind, const struct circuit *circuit, struct sum a, struct sum b,
                                      struct sum c, vector cell)
@@ -73,9 +78,9 @@ ALWAYS_INLINE vector totalistic_next(enum circuit_kind kind, const struct circui
     struct sum high = add_two(pairs.twos, middle.twos);
     vector ones = low.ones, twos = middle.ones, fours = high.ones, eights = high.twos;
     const vector none = {0}, of_cell[4] = {none, ~none, cell, ~cell};
+    const uint32_t fixed = circuit_fixed_terms(kind);
 #define TERM(index) \
-    (kind < CIRCUIT_MOORE ? of_cell[term_leaf(circuit_fixed_terms(kind), index)] \
-                          : leaf_of(of_cell, circuit->leaves[index]))
+    (kind < CIRCUIT_MOORE ? fixed_term(term_leaf(fixed, index), cell) : leaf_of(of_cell, circuit->leaves[index]))
     vector next = TERM(0) ^ (ones & TERM(1)) ^ (twos & (TERM(2) ^ (ones & TERM(3))));
     if (kind == CIRCUIT_VON_NEUMANN)
         return next ^ (fours & TERM(4));

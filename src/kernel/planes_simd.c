@@ -134,9 +134,9 @@ static void add_window(const struct planes *board, struct rect window, const uin
         vector real = (vector){0} | real_bits(planes, row); \
         int x = 0; \
         for (; x + LANES < (planes)->width; x += LANES) \
-            body; \
+            (body); \
         real &= first_bytes((planes)->width - x); \
-        body; \
+        (body); \
     } while (0)
 
 ALWAYS_INLINE uint64_t population_of(struct planes planes)
