@@ -73,7 +73,7 @@ static bool can_hold_leaves(const struct adaptive *self, double leaves)
     return can_hold_tiles(self, 6 * leaves);
 }
 
-/* After HashLife has run out of memory, tiles go on alone for a good while. */
+/* When memory is too short for both, tiles go on alone for a good while. */
 static bool renew_store(struct adaptive *self, struct lifegen_error *error)
 {
     struct store *store = store_create(self->universe.rule, self->universe.host, error);
@@ -102,6 +102,8 @@ static bool step_on_tiles(struct adaptive *self, struct request request, struct 
     struct tiles *tiles = (struct tiles *)self->current;
     if (!adaptive_tiles_have_room(self))
         return adaptive_move_to_hashlife(self, error);
+    if (self->store->nodes.capacity && !store_can_afford(self->store, tiles_peak_bytes(&tiles->format, tiles->count)))
+        return renew_store(self, error);
     double conversion = (double)CONVERSION_WORK * tiles->count;
     double stake = fmax(fmax(self->stake, LEAST_STAKE), 4 * conversion);
     /* After an edit every tile is awake. */
