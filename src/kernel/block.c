@@ -7,7 +7,8 @@
 
 const struct block empty_block;
 
-bool block_format_prepare(struct block_format *format, const struct rule *rule, enum cpu_level cpu, struct lifegen_error *error)
+bool block_format_prepare(struct block_format *format, const struct rule *rule, enum cpu_level cpu,
+                          struct lifegen_error *error)
 {
     bool on_bits = rule_runs_on_bits(rule);
     int level = on_bits ? BIT_BLOCK_LEVEL : BYTE_BLOCK_LEVEL;
@@ -27,7 +28,7 @@ bool block_format_prepare(struct block_format *format, const struct rule *rule, 
         circuit_prepare(&format->circuits[parity], rule, parity % rule->phase_count);
     if (rule->family == RULE_TREE)
         return (format->tree_cache = allocate(1 << TREE_CACHE_BITS, sizeof *format->tree_cache, error));
-    if (planes == 1 && min_int(format->circuits[0].kind, format->circuits[1].kind) >= CIRCUIT_ISOTROPIC)
+    if (planes == 1 && is_costly_circuit(format->circuits[0].kind) && is_costly_circuit(format->circuits[1].kind))
         return (format->map_cache = allocate(1 << MAP_CACHE_BITS, sizeof *format->map_cache, error));
     return true;
 }
@@ -38,17 +39,15 @@ void block_format_free(struct block_format *format)
     free(format->map_cache);
 }
 
-int block_leaf_work(const struct block_format *format, int generations)
-{
-    return format->map_cache && generations ? 1500 : 50 + (format->planes ? 3 : 4) * generations * block_generation_work(format) / 2;
-}
-
 int block_generation_work(const struct block_format *format)
 {
     if (!format->planes)
         return format->tree_cache ? 70 : 100;
-    enum circuit_kind kind = format->circuits[0].kind;
-    return (kind == CIRCUIT_MAP ? 240 : kind == CIRCUIT_ISOTROPIC ? 100 : kind >= CIRCUIT_MOORE ? 40 : 24) + 20 * (format->planes - 1);
+    enum circuit_kind kind = max_int(format->circuits[0].kind, format->circuits[1].kind);
+    int work = kind == CIRCUIT_MAP ? 240 : kind == CIRCUIT_ISOTROPIC ? 100 : kind >= CIRCUIT_MOORE ? 40 : 24;
+    if (format->planes > 1)
+        return work + 20 * (format->planes - 1);
+    return is_costly_circuit(kind) ? work * 2 / 3 : work;
 }
 
 bool block_is_empty(const struct block_format *format, const void *block)
@@ -172,14 +171,14 @@ void block_cut(const struct block_format *format, const void *const quarters[4],
             ((uint32_t *)block)[first + row] = (west[first + from] | (uint64_t)east[first + from] << 32) >> x;
         }
         if (!format->planes) {
-            uint64_t both[2] = {load_eight((const uint8_t *)pair[0] + 8 * from), load_eight((const uint8_t *)pair[1] + 8 * from)};
+            uint64_t both[2] = {load_eight((const uint8_t *)pair[0] + 8 * from),
+                                load_eight((const uint8_t *)pair[1] + 8 * from)};
             memcpy((uint8_t *)block + 8 * row, (const uint8_t *)both + x, 8);
         }
     }
 }
 
-void block_copy_column(const struct block_format *format, void *to, int to_x, const void *from,
-                       int from_x)
+void block_copy_column(const struct block_format *format, void *to, int to_x, const void *from, int from_x)
 {
     for (int y = 0; !format->planes && y < format->side; y++)
         ((uint8_t *)to)[y * format->side + to_x] = ((const uint8_t *)from)[y * format->side + from_x];

@@ -51,7 +51,7 @@ struct block_format {
     size_t bytes;
     struct tree_cache_entry *tree_cache; /* NULL for other rules */
     struct map_cache_entry *map_cache;   /* likewise, and with more than two states */
-    struct circuit circuits[2]; /* for even and odd generations */
+    struct circuit circuits[2];          /* for even and odd generations */
 };
 
 /* A bit for each column and each row that holds something. */
@@ -65,18 +65,25 @@ struct block_measure {
 };
 
 /* From nine blocks in row order, at a generation of this parity, the middle one's next state. Each is `stride` times
- * its index past `blocks`, and aligned as a struct block is. */
+ * its index past `blocks`, and aligned as a struct block is. Rows without a bit in `rows` may be left as they are. */
 typedef void tile_stepper(const struct block_format *format, int parity, const uint8_t *blocks, size_t stride,
-                          const uint32_t around[9], void *next);
+                          const uint32_t around[9], uint32_t rows, void *next);
+
+/* Whether a tile_stepper gains by leaving rows out. */
+static inline bool is_costly_circuit(enum circuit_kind kind)
+{
+    return kind >= CIRCUIT_ISOTROPIC;
+}
 
 struct tile_kernel {
     tile_stepper *(*stepper)(const struct block_format *format, int parity);
 };
 
 struct leaf_kernel {
-    /* From four blocks in row order, the block at their centre, from 0 to half a side of generations on. */
-    void (*advance)(const struct block_format *format, const void *const quarters[4], int parity, int generations,
-                    void *centre);
+    /* From four blocks in row order, the block at their centre, from 0 to half a side of generations on.
+     * Returns roughly the nanoseconds that it took. */
+    int (*advance)(const struct block_format *format, const void *const quarters[4], int parity, int generations,
+                   void *centre);
 };
 
 struct block_kernel {
@@ -98,8 +105,7 @@ bool block_format_prepare(struct block_format *format, const struct rule *rule, 
                           struct lifegen_error *error);
 void block_format_free(struct block_format *format);
 
-/* Roughly the nanoseconds that the leaf kernel takes, and a tile's generation. */
-int block_leaf_work(const struct block_format *format, int generations);
+/* Roughly the nanoseconds that one generation of a tile takes. */
 int block_generation_work(const struct block_format *format);
 
 bool block_is_empty(const struct block_format *format, const void *block);

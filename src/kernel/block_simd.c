@@ -47,7 +47,8 @@ ALWAYS_INLINE uint64_t differing_cells(const uint8_t *a, const uint8_t *b)
     vector cells = {0};
 #pragma GCC unroll 4
     for (int y = 0; y < BYTE_SIDE; y += VECTOR_WORDS)
-        cells |= (vector)((vector8)vector_load(a + 8 * y) != (vector8)vector_load(b + 8 * y)) & vector_load(first_rows) << y;
+        cells |= (vector)((vector8)vector_load(a + 8 * y) != (vector8)vector_load(b + 8 * y)) & vector_load(first_rows)
+                                                                                                    << y;
     return vector_any(cells);
 }
 

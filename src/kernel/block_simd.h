@@ -19,13 +19,16 @@ ALWAYS_INLINE void copy_byte_rows(void *to, size_t to_stride, const void *from, 
 }
 
 #define HASH_FACTORS \
-    {UINT64_C(0x9E3779B97F4A7C15), UINT64_C(0xC2B2AE3D27D4EB4F), UINT64_C(0xD6E8FEB86659FD93), UINT64_C(0xA0761D6478BD642F)}
+    { \
+        UINT64_C(0x9E3779B97F4A7C15), UINT64_C(0xC2B2AE3D27D4EB4F), UINT64_C(0xD6E8FEB86659FD93), \
+            UINT64_C(0xA0761D6478BD642F) \
+    }
 
 /* Two rows of up to 16 cells, and the 2x2 squares that they make. */
 typedef uint16_t cell_pairs __attribute__((vector_size(16)));
 
-static __attribute__((noinline, unused)) void fill_tree_entry(const struct block_format *format, uint64_t north, uint64_t south,
-                                                      struct tree_cache_entry *entry)
+static __attribute__((noinline, unused)) void fill_tree_entry(const struct block_format *format, uint64_t north,
+                                                              uint64_t south, struct tree_cache_entry *entry)
 {
     memcpy(&entry->squares[0], &north, sizeof north);
     memcpy(&entry->squares[2], &south, sizeof south);
@@ -94,7 +97,8 @@ ALWAYS_INLINE void advance_byte_cells(const struct block_format *format, uint8_t
     for (int left = generations; left-- > 0;) {
         uint8_t *corner = cells - left * (stride + 1);
         int side = BYTE_SIDE + 2 * left;
-        format->byte_kernel->step(format->rule, &(struct byte_block){corner, stride, next[0], sizeof *next, side, side});
+        format->byte_kernel->step(format->rule,
+                                  &(struct byte_block){corner, stride, next[0], sizeof *next, side, side});
         for (int y = 0; y < side; y++)
             memcpy(corner + y * stride, next[y], side);
     }

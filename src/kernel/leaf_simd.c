@@ -19,7 +19,7 @@ struct window_plane {
 };
 
 struct window {
-    vector changes[WINDOW_VECTORS]; /* since two generations ago, in either row of a pair */
+    vector changes[WINDOW_VECTORS];                    /* since two generations ago, in either row of a pair */
     struct window_plane planes[1 + MAX_AGE_PLANES][2]; /* each for both parities */
 };
 
@@ -49,7 +49,7 @@ static __attribute__((noinline)) vector map_row(const struct circuit *circuit, v
 ALWAYS_INLINE vector next_row(enum circuit_kind kind, const struct circuit *circuit, vector above, vector row,
                               vector below)
 {
-    if (kind >= CIRCUIT_ISOTROPIC)
+    if (is_costly_circuit(kind))
         return map_row(circuit, above, row, below);
     struct trio column = trio_of(above, row, below);
     return circuit_next(kind, circuit, column_beside(column, true), column, column_beside(column, false));
@@ -149,7 +149,8 @@ ALWAYS_INLINE void advance_window(const struct block_format *format, struct wind
         if (!pairs)
             return;
         int first = max_int((__builtin_ctz(pairs) - round / 2) / VECTOR_WORDS, cone_first(left - 1));
-        int end = min_int((31 - __builtin_clz(pairs) + round / 2) / VECTOR_WORDS + 1, WINDOW_VECTORS - cone_first(left - 1));
+        int end =
+            min_int((31 - __builtin_clz(pairs) + round / 2) / VECTOR_WORDS + 1, WINDOW_VECTORS - cone_first(left - 1));
         int count = min_int(round, left), at_once = format->circuits[0].kind == format->circuits[1].kind ? count : 1;
         for (int done = 0; done < count; done += at_once) {
             int start = parity ^ (done & 1);
@@ -194,7 +195,8 @@ static void advance_bits(const struct block_format *format, const void *const qu
 #pragma GCC unroll 8
         for (int i = 0; i < BLOCK_VECTORS; i++) {
             vector even = last->even[CENTRE_VECTOR + i], odd = last->odd[CENTRE_VECTOR + i];
-            vector_store(centre + plane * PLANE_BYTES + i * sizeof even, (even >> 16 & LOW_HALF) | (odd << 16 & ~LOW_HALF));
+            vector_store(centre + plane * PLANE_BYTES + i * sizeof even,
+                         (even >> 16 & LOW_HALF) | (odd << 16 & ~LOW_HALF));
         }
     }
 }
@@ -221,8 +223,8 @@ static __attribute__((noinline)) void fill_map_entry(const struct block_format *
     }
     for (; generations; generations--, parity ^= 1)
         for (const uint16_t *row = &rows[parity][1]; row < &rows[parity][1 + ROWS]; row += LANES)
-            vector_store(&rows[!parity][row - rows[parity]],
-                         map_row(&format->circuits[parity], vector_load(row - 1), vector_load(row), vector_load(row + 1)));
+            vector_store(&rows[!parity][row - rows[parity]], map_row(&format->circuits[parity], vector_load(row - 1),
+                                                                     vector_load(row), vector_load(row + 1)));
     for (int y = 0; y < 8; y++)
         ((uint8_t *)&entry->centre)[y] = rows[parity][1 + 4 + y] >> 4;
 }
@@ -231,14 +233,17 @@ ALWAYS_INLINE struct map_cache_entry *map_entry(const struct block_format *forma
                                                 const uint64_t *south, uint32_t span)
 {
     const uint64_t factors[] = HASH_FACTORS;
-    uint64_t hash = north[0] * factors[0] + north[1] * factors[1] + south[0] * factors[2] + south[1] * factors[3] + span;
+    uint64_t hash =
+        north[0] * factors[0] + north[1] * factors[1] + south[0] * factors[2] + south[1] * factors[3] + span;
     return &format->map_cache[(hash ^ hash >> 32) * factors[0] >> (64 - MAP_CACHE_BITS)];
 }
 
-/* Replaces a grid of squares with the later ones between them, which are `across` on a side. */
-ALWAYS_INLINE void advance_squares(const struct block_format *format, uint64_t squares[8][8], int across, uint32_t span)
+/* Replaces a grid of squares with the later ones between them, which are `across` on a side. Counts
+ * those that were not known. */
+ALWAYS_INLINE int advance_squares(const struct block_format *format, uint64_t squares[8][8], int across, uint32_t span)
 {
     struct map_cache_entry *entries[7][7];
+    int misses = 0;
     for (int y = 0; y < across; y++)
         for (int x = 0; x < across; x++)
             __builtin_prefetch(entries[y][x] = map_entry(format, &squares[y][x], &squares[y + 1][x], span));
@@ -250,9 +255,11 @@ ALWAYS_INLINE void advance_squares(const struct block_format *format, uint64_t s
                 (entry->span ^ span)) {
                 *entry = (struct map_cache_entry){{north[0], north[1], south[0], south[1]}, 0, span};
                 fill_map_entry(format, entry);
+                misses++;
             }
             squares[y][x] = entry->centre;
         }
+    return misses;
 }
 
 /* Three riffles turn eight rows of a block into four squares, and two turn those back. */
@@ -273,32 +280,36 @@ ALWAYS_INLINE void riffle_bytes(void *to, const void *from, int times)
 }
 
 /* In four stages of up to four generations. */
-static void advance_map(const struct block_format *format, const void *const quarters[4], int parity, int generations,
-                        uint32_t *centre)
+static int advance_map(const struct block_format *format, const void *const quarters[4], int parity, int generations,
+                       uint32_t *centre)
 {
     uint64_t squares[8][8];
+    int work = 700;
     for (int y = 0; y < 8; y++)
         for (int half = 0; half < 2; half++)
             riffle_bytes(&squares[y][4 * half], (const uint32_t *)quarters[y / 4 * 2 + half] + y % 4 * 8, 3);
 #pragma GCC unroll 4
     for (int across = 7; across >= 4; across--) {
         int count = min_int(generations, 4);
-        advance_squares(format, squares, across, 2 * count + parity);
+        work += (30 + count * block_generation_work(format) / 3) *
+                advance_squares(format, squares, across, 2 * count + parity);
         generations -= count;
     }
     for (int y = 0; y < 4; y++)
         riffle_bytes(&centre[8 * y], squares[y], 2);
+    return work;
 }
 
-static void advance(const struct block_format *format, const void *const quarters[4], int parity, int generations,
-                    void *centre)
+static int advance(const struct block_format *format, const void *const quarters[4], int parity, int generations,
+                   void *centre)
 {
     if (format->map_cache && generations)
-        advance_map(format, quarters, parity, generations, centre);
-    else if (format->planes)
+        return advance_map(format, quarters, parity, generations, centre);
+    if (format->planes)
         advance_bits(format, quarters, parity, generations, centre);
     else
         advance_bytes(format, quarters, generations, centre);
+    return 50 + (format->planes ? 3 : 4) * generations * block_generation_work(format) / 2;
 }
 
 const struct leaf_kernel VARIANT_NAME(leaf_kernel) = {.advance = advance};

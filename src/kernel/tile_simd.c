@@ -27,45 +27,49 @@ ALWAYS_INLINE struct trio load_trio(const uint8_t *blocks, size_t stride, const 
 }
 
 /* Steps the second of two consecutive vectors of rows, then moves both on by one. */
-ALWAYS_INLINE vector step_rows(enum circuit_kind kind, const struct circuit *circuit, struct trio rows[2],
-                               struct trio after)
+ALWAYS_INLINE void step_rows(enum circuit_kind kind, const struct circuit *circuit, struct trio trios[2],
+                             struct trio after, uint32_t wanted_rows, vector *next)
 {
-    vector next = circuit_next(kind, circuit, EACH_PART(ROWS_ABOVE, rows[0], rows[1]), rows[1],
-                               EACH_PART(ROWS_BELOW, rows[1], after));
-    rows[0] = rows[1];
-    rows[1] = after;
-    return next;
+    if (!is_costly_circuit(kind) || wanted_rows % (1U << 2 * VECTOR_WORDS))
+        *next = circuit_next(kind, circuit, EACH_PART(ROWS_ABOVE, trios[0], trios[1]), trios[1],
+                             EACH_PART(ROWS_BELOW, trios[1], after));
+    trios[0] = trios[1];
+    trios[1] = after;
 }
 
 ALWAYS_INLINE void step_live_plane(enum circuit_kind kind, const struct circuit *circuit, const uint8_t *blocks,
-                                   size_t stride, const uint32_t around[9], vector *next)
+                                   size_t stride, const uint32_t around[9], uint32_t rows, vector *next)
 {
-    struct trio rows[2] = {load_trio(blocks, stride, &around[0], BLOCK_VECTORS - 1),
-                           load_trio(blocks, stride, &around[3], 0)};
-#define STEP_ROWS(i) \
-    step_rows(kind, circuit, rows, load_trio(blocks, stride, &around[(i) < BLOCK_VECTORS ? 3 : 6], (i) % BLOCK_VECTORS))
+    struct trio trios[2] = {load_trio(blocks, stride, &around[0], BLOCK_VECTORS - 1),
+                            load_trio(blocks, stride, &around[3], 0)};
+#define TRIO(i) load_trio(blocks, stride, &around[(i) < BLOCK_VECTORS ? 3 : 6], (i) % BLOCK_VECTORS)
     /* Unrolling every kind would be slow to compile. */
-    if (kind == CIRCUIT_LIFE)
+    if (kind == CIRCUIT_LIFE) {
 #pragma GCC unroll 8
         for (int i = 0; i < BLOCK_VECTORS; i++)
-            next[i] = STEP_ROWS(i + 1);
-    for (int i = 0; kind != CIRCUIT_LIFE && i < BLOCK_VECTORS; i++)
-        next[i] = STEP_ROWS(i + 1);
+            step_rows(kind, circuit, trios, TRIO(i + 1), rows, &next[i]);
+    } else {
+        for (int i = 0; i < BLOCK_VECTORS; i++, rows >>= 2 * VECTOR_WORDS)
+            step_rows(kind, circuit, trios, TRIO(i + 1), rows, &next[i]);
+    }
 }
 
 #define DEFINE_STEP(name, birth, survival) \
-    static void step_##name(const struct block_format *format, int parity, const uint8_t *blocks, size_t stride, const uint32_t around[9], void *next) \
+    static void step_##name(const struct block_format *format, int parity, const uint8_t *blocks, size_t stride, \
+                            const uint32_t around[9], uint32_t rows, void *next) \
     { \
-        step_live_plane(CIRCUIT_##name, &format->circuits[parity], blocks, stride, around, next); \
+        step_live_plane(CIRCUIT_##name, &format->circuits[parity], blocks, stride, around, rows, next); \
     }
 CIRCUIT_KINDS(DEFINE_STEP)
 
 #define NAME_STEP(name, birth, survival) step_##name,
 static tile_stepper *const two_state_steppers[] = {CIRCUIT_KINDS(NAME_STEP)};
 
-static void step_with_ages(const struct block_format *format, int parity, const uint8_t *blocks, size_t stride, const uint32_t around[9], void *next)
+static void step_with_ages(const struct block_format *format, int parity, const uint8_t *blocks, size_t stride,
+                           const uint32_t around[9], uint32_t rows, void *next)
 {
-    two_state_steppers[format->circuits[parity].kind](format, parity, blocks, stride, around, next);
+    (void)rows;
+    two_state_steppers[format->circuits[parity].kind](format, parity, blocks, stride, around, UINT32_MAX, next);
     const vector *planes = (const vector *)(blocks + around[4] * stride);
     vector *next_planes = next;
     for (int i = 0; i < BLOCK_VECTORS; i++)
@@ -73,9 +77,11 @@ static void step_with_ages(const struct block_format *format, int parity, const 
                                           &planes[BLOCK_VECTORS + i], &next_planes[BLOCK_VECTORS + i], BLOCK_VECTORS);
 }
 
-static void step_bytes(const struct block_format *format, int parity, const uint8_t *blocks, size_t stride, const uint32_t around[9], void *next)
+static void step_bytes(const struct block_format *format, int parity, const uint8_t *blocks, size_t stride,
+                       const uint32_t around[9], uint32_t rows, void *next)
 {
     (void)parity;
+    (void)rows;
     enum { STRIDE = 3 * BYTE_SIDE, LAST_ROW = (BYTE_SIDE - 1) * BYTE_SIDE };
     uint8_t cells[(BYTE_SIDE + 2) * STRIDE + BYTE_KERNEL_SLACK];
 #pragma GCC unroll 3

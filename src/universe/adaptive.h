@@ -24,11 +24,11 @@ struct adaptive {
     double calm_rate, calm_work;
 
     struct stay {
-        bool is_trial;                      /* tile_rate was measured just before */
-        int64_t stride;                     /* the most generations to try at once */
-        double work, generations;           /* since tile_rate was measured */
-        double least_work, most_work;       /* the next review comes between these */
-    } stay; /* on HashLife */
+        bool is_trial;                /* tile_rate was measured just before */
+        int64_t stride;               /* the most generations to try at once */
+        double work, generations;     /* since tile_rate was measured */
+        double least_work, most_work; /* the next review comes between these */
+    } stay;                           /* on HashLife */
 };
 
 static inline bool adaptive_is_on_tiles(const struct adaptive *self)

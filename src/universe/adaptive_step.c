@@ -9,7 +9,7 @@ enum {
     FIRST_STRIDE = 64,
     PROBE_GENERATIONS = 16,
     LONG_STEP = 32,
-    CHAOS_SAMPLE_LEAVES = 2000,
+    CHAOS_SAMPLE_LEAVES = 250,
 };
 
 /* What the caller asked for, and how much of that is still to do. */

@@ -19,7 +19,7 @@ typedef uint32_t node_id;
 #define EMPTY_NODE ((node_id)0)
 #define LEAF_FLAG ((node_id)1 << 31)
 #define PENDING_NODE (UINT32_MAX - 1) /* a result that is being worked out */
-#define NO_NODE UINT32_MAX /* not known, or as a result, a failure */
+#define NO_NODE UINT32_MAX            /* not known, or as a result, a failure */
 
 struct quad {
     node_id at[4]; /* NW, NE, SW, SE */

@@ -124,7 +124,8 @@ static node_id import_small_root(struct store *store, const struct quadtree *qua
     int side = store->format.side, corner = side - (1 << level) / 2;
     struct quad children;
     for (int i = 0; i < 4; i++)
-        children.at[i] = import_leaf(store, quadtree, quadtree->root, corner - i % 2 * side, corner - i / 2 * side, error);
+        children.at[i] =
+            import_leaf(store, quadtree, quadtree->root, corner - i % 2 * side, corner - i / 2 * side, error);
     return store_add_node(store, children, error);
 }
 

@@ -15,7 +15,7 @@ struct memo {
     struct memo_entry {
         struct memo_key key;
         cell_count value;
-    } *entries;
+    } * entries;
     size_t count, capacity;
 };
 

@@ -108,8 +108,8 @@ static bool add_births(struct store *store, node_id before, node_id after, cell_
     const cell_count *known = memo_find(&store->births, key);
     cell_count count = known ? *known : 0;
     for (int i = 0; !known && i < 4; i++)
-        if (!add_births(store, node_of(store, before)->children.at[i], node_of(store, after)->children.at[i],
-                        &count, error))
+        if (!add_births(store, node_of(store, before)->children.at[i], node_of(store, after)->children.at[i], &count,
+                        error))
             return false;
     *births += count;
     if (known)
@@ -130,7 +130,6 @@ bool tree_count_births(struct store *store, struct tree before, struct tree afte
 }
 
 /* ---- Windows ---- */
-
 
 struct placed_node {
     node_id id;
@@ -194,7 +193,7 @@ struct counting {
     struct stamp {
         node_id id;
         const float *corner;
-    } *stamps;
+    } * stamps;
     struct lifegen_error *error;
 };
 
@@ -231,7 +230,8 @@ static bool count_node(const struct counting *counting, struct placed_node node)
         struct summary summary;
         if (!summarise(counting->store, node.id, node.level, &summary, counting->error))
             return false;
-        *square_at(counts, node) = summary.population >> 63 ? (float)summary.population : (float)(int64_t)summary.population;
+        *square_at(counts, node) =
+            summary.population >> 63 ? (float)summary.population : (float)(int64_t)summary.population;
         return true;
     }
     if (copy_stamp(counting, node))

@@ -37,7 +37,8 @@ static bool check_in(struct stepping *stepping)
     struct store *store = stepping->store;
     if (store->work >= stepping->next_check) {
         stepping->has_given_up = store->work >= stepping->last_work;
-        stepping->next_check = stepping->last_work - store->work < POLL_WORK ? stepping->last_work : store->work + POLL_WORK;
+        stepping->next_check =
+            stepping->last_work - store->work < POLL_WORK ? stepping->last_work : store->work + POLL_WORK;
         if (stepping->has_given_up || !host_poll(store->host, stepping->universe->generation, stepping->error))
             return false;
     }
@@ -58,10 +59,9 @@ static node_id advance_leaves(struct stepping *stepping, struct quad leaves, int
     for (int i = 0; i < 4; i++)
         quarters[i] = leaf_of(store, leaves.at[i]);
     struct block centre;
-    store->format.leaf_kernel->advance(&store->format, quarters, stepping->parity, generations, &centre);
+    store->work += store->format.leaf_kernel->advance(&store->format, quarters, stepping->parity, generations, &centre);
     uint32_t spare = store->leaves.spare;
     node_id id = store_intern_leaf(store, &centre);
-    store->work += block_leaf_work(&store->format, generations);
     store->leaves_computed++;
     store->leaves_new += spare - store->leaves.spare;
     return id;

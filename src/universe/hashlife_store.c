@@ -5,7 +5,7 @@
 #include "universe/hashlife.h"
 
 /* Garbage may be useful again, so it is kept for some thousands of steps if that fits in `roomy_bytes`. */
-enum { SMALL_BYTES = 16 << 20, FIRST_ROOMY_BYTES = 128 << 20, REMEMBERED_STEPS = 4096 };
+enum { SMALL_BYTES = 16 << 20, FIRST_ROOMY_BYTES = 128 << 20, REMEMBERED_STEPS = 10000 };
 
 struct store *store_create(const struct rule *rule, const struct host *host, struct lifegen_error *error)
 {
@@ -177,7 +177,7 @@ void store_tidy(struct store *store)
 {
     uint64_t limit = store->host->max_memory_bytes;
     if (!collect_if_due(store) && !store_can_afford(store, limit / 8 + derived_bytes(store)) &&
-             used_bytes(store) > store->kept_bytes + limit / 16)
+        used_bytes(store) > store->kept_bytes + limit / 16)
         collect(store, store->kept_bytes < limit / 4);
 }
 

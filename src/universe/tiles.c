@@ -131,7 +131,8 @@ static bool add_window(struct universe *universe, struct rect window, const uint
     struct rect area = rect_is_empty(window) ? (struct rect){0} : tiles_under(self, window);
     for (int64_t y = area.top; y < area.bottom; y++)
         for (int64_t x = area.left; x < area.right; x++) {
-            struct rect part = rect_intersection(window, rect_moved((struct rect){0, 0, side, side}, x * side, y * side));
+            struct rect part =
+                rect_intersection(window, rect_moved((struct rect){0, 0, side, side}, x * side, y * side));
             uint8_t cells[MAX_BLOCK_SIDE][MAX_BLOCK_SIDE] = {0};
             for (int64_t row = part.top; row < part.bottom; row++)
                 memcpy(&cells[row - y * side][part.left - x * side],

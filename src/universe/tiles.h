@@ -29,9 +29,10 @@ struct tile {
     uint8_t stale;         /* a bit for each parity whose measure is out of date */
     bool is_on_rim;        /* see tiles_rim.c */
     struct extent changes; /* while on TILES_CHANGED */
+    uint32_t only_odd;     /* cells that are in state 0 at even generations alone */
+    uint32_t awake_rows;   /* while on TILES_AWAKE: those next to a change */
     int64_t x, y;          /* in tiles */
     struct block_measure measures[2];
-    uint32_t only_odd; /* cells that are in state 0 at even generations alone */
 };
 
 struct tile_list {
@@ -51,17 +52,17 @@ struct tiles {
 
     size_t count, capacity;
     size_t count_after_pruning;
-    void *memory; /* holds all of the arrays below */
+    void *memory;                     /* holds all of the arrays below */
     uint8_t *blocks[BLOCKS_PER_TILE]; /* the parities are zero past `count` */
     struct tile *tiles;
     struct tile_group *groups;
     uint32_t *slots; /* twice the capacity */
     struct tile_list lists[TILE_LIST_COUNT];
 
-    bool is_linked; /* `around` is filled in only when stepping starts */
+    bool is_linked;                  /* `around` is filled in only when stepping starts */
     uint32_t edited[EDITED_COLUMNS]; /* in each column, the tile last edited: cells tend to come row by row */
-    bool is_edited; /* cells were added, so the other parity is no longer their past */
-    uint64_t work;  /* roughly in nanoseconds */
+    bool is_edited;                  /* cells were added, so the other parity is no longer their past */
+    uint64_t work;                   /* roughly in nanoseconds */
 
     uint64_t populations[2], only_odd;
     bool has_census;

@@ -58,7 +58,8 @@ void tiles_measure(struct tiles *self)
         tile->stale = 0;
         uint32_t only_odd = tile->measures[1].population;
         if (only_odd && tile->measures[0].population)
-            only_odd = self->format.kernel->count_births(&self->format, tile_block(self, index, 0), tile_block(self, index, 1));
+            only_odd = self->format.kernel->count_births(&self->format, tile_block(self, index, 0),
+                                                         tile_block(self, index, 1));
         self->only_odd += (uint64_t)only_odd - tile->only_odd;
         tile->only_odd = only_odd;
     }

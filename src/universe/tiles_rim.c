@@ -58,7 +58,7 @@ bool tile_step_on_rim(const struct tiles *self, const struct tile *tile, tile_st
         memcpy(&around[i], tile_block(self, tile->around[i], tiles_parity(self)), format->bytes);
     for (int axis = 0; axis < 2 && self->base.universe.grid.edge == EDGE_TORUS; axis++)
         join_seam(format, rims[axis], around);
-    step(format, tiles_parity(self), (const uint8_t *)around, sizeof *around, in_order, next);
+    step(format, tiles_parity(self), (const uint8_t *)around, sizeof *around, in_order, UINT32_MAX, next);
     for (int axis = 0; axis < 2; axis++)
         clip(format, rims[axis], next);
     struct extent extent = format->kernel->measure(format, next).extent;

@@ -5,15 +5,21 @@
 
 enum { POLL_WORK = 1 << 22, POLL_TILES = 1 << 12, ROUND_WORK = 40, ROUND_GENERATIONS = 4 };
 
+static bool skips_rows(const struct block_format *format)
+{
+    return is_costly_circuit(format->circuits[0].kind) || is_costly_circuit(format->circuits[1].kind);
+}
+
 /* Longer rounds spread the cost of looking for changes, but wake more tiles. */
 static int longest_round(const struct tiles *self)
 {
     const struct grid *grid = &self->base.universe.grid;
     int side = self->format.side;
-    if (!self->format.planes || block_generation_work(&self->format) > 2 * ROUND_WORK)
+    if (!self->format.planes || skips_rows(&self->format) || block_generation_work(&self->format) > 2 * ROUND_WORK)
         return 1;
     /* A change must not cross the whole of a narrow last tile unseen. */
-    return min_int(ROUND_GENERATIONS, 1 + min_int(floor_modulo(grid->width - 1, side), floor_modulo(grid->height - 1, side)));
+    return min_int(ROUND_GENERATIONS,
+                   1 + min_int(floor_modulo(grid->width - 1, side), floor_modulo(grid->height - 1, side)));
 }
 
 /* After an edit, every cell counts as changed and has no past. */
@@ -48,6 +54,8 @@ static bool wake_around(struct tiles *self, uint32_t index, int reach, struct li
     const struct tile *tile = &self->tiles[index];
     unsigned columns = reached_tiles(self, tile->changes.columns, grid->width, tile->x, reach);
     unsigned rows = reached_tiles(self, tile->changes.rows, grid->height, tile->y, reach);
+    uint32_t changed = tile->changes.rows;
+    const uint32_t adjacent_rows[3] = {UINT32_C(1) << 31, changed << 1 | changed | changed >> 1, 1};
     for (unsigned directions = columns * ((rows & 1) | 8 | (rows & 4) << 4); directions; directions &= directions - 1) {
         int direction = __builtin_ctz(directions);
         uint32_t neighbour = self->tiles[index].around[direction];
@@ -60,6 +68,7 @@ static bool wake_around(struct tiles *self, uint32_t index, int reach, struct li
                 return false;
         }
         tile_enlist(self, neighbour, TILES_AWAKE);
+        self->tiles[neighbour].awake_rows |= adjacent_rows[direction / 3];
     }
     return true;
 }
@@ -71,6 +80,7 @@ static void write_changes(struct tiles *self, uint32_t index, const void *next)
     struct tile *tile = &self->tiles[index];
     int parity = tiles_parity(self);
     tile->changes = format->kernel->differences(format, next, tile_block(self, index, !parity));
+    tile->awake_rows = 0;
     if (self->is_edited) {
         tile->changes.columns |= tile->measures[parity].extent.columns;
         tile->changes.rows |= tile->measures[parity].extent.rows;
@@ -93,12 +103,15 @@ static inline __attribute__((always_inline)) bool step_awake(struct tiles *self,
     tile_stepper *step = format->tile_kernel->stepper(format, parity);
     uint8_t *present = tile_block(self, 0, parity), *future = tile_block(self, 0, !parity);
     size_t stride = format->bytes;
+    bool has_sleeping_rows = notes_changes && skips_rows(format);
     for (size_t i = 0; i < awake.count; i++) {
         const struct tile *tile = &self->tiles[awake.items[i]];
         struct block scratch;
         void *next = notes_changes ? (uint8_t *)&scratch : future + awake.items[i] * stride;
+        if (has_sleeping_rows)
+            memcpy(&scratch, future + awake.items[i] * stride, PLANE_BYTES);
         if (!tile->is_on_rim)
-            step(format, parity, present, stride, tile->around, next);
+            step(format, parity, present, stride, tile->around, tile->awake_rows, next);
         else if (!tile_step_on_rim(self, tile, step, next, error))
             return false;
         if (notes_changes)

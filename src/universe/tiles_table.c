@@ -60,7 +60,8 @@ bool tiles_copy_arrays(struct tiles *self, size_t capacity, struct lifegen_error
     for (int which = 0; which < BLOCKS_PER_TILE; which++) {
         /* Pages that are never written take no memory. */
         bool is_in_use = which == COUNTED_BLOCK ? self->has_census : self->is_linked || which == tiles_parity(self);
-        self->blocks[which] = carve(&cursor, self->blocks[which], is_in_use ? self->count : 0, capacity, self->format.bytes);
+        self->blocks[which] =
+            carve(&cursor, self->blocks[which], is_in_use ? self->count : 0, capacity, self->format.bytes);
     }
     self->tiles = carve(&cursor, self->tiles, self->count, capacity, sizeof *self->tiles);
     self->groups = carve(&cursor, self->groups, self->capacity / TILES_PER_GROUP, capacity / TILES_PER_GROUP,

@@ -5,12 +5,13 @@
 #include "support/plain.h"
 
 #define GLIDER_CELLS "bo$2bo$3o!" /* flies down and to the right */
-#define GUN_CELLS \
-    "24bo$22bobo$12b2o6b2o12b2o$11bo3bo4b2o12b2o$2o8bo5bo3b2o$2o8bo3bob2o4bobo$10bo5bo7bo$11bo3bo$12b2o!"
+#define GUN_CELLS "24bo$22bobo$12b2o6b2o12b2o$11bo3bo4b2o12b2o$2o8bo5bo3b2o$2o8bo3bob2o4bobo$10bo5bo7bo$11bo3bo$12b2o!"
 
-/* Each of tiles, HashLife and the adaptive engine. */
-#define FOR_EACH_OPEN_ENGINE(engine) \
-    for (enum engine engine = ENGINE_AUTO; engine <= ENGINE_HASHLIFE; engine += 1 + (engine == ENGINE_AUTO))
+/* From ENGINE_AUTO to ENGINE_HASHLIFE. */
+static inline int next_open_engine(int engine)
+{
+    return engine == ENGINE_AUTO ? ENGINE_TILES : engine + 1;
+}
 
 /* All of these must succeed. */
 struct universe *open_universe(enum engine engine, const struct rule *rule, const struct host *host);

@@ -80,7 +80,7 @@ TEST(outgrowing_memory_is_an_error)
     struct lifegen_error error;
     struct rule *seeds = rule_from("B2/S");
     host.max_memory_bytes = 400000;
-    FOR_EACH_OPEN_ENGINE(engine) {
+    for (int engine = ENGINE_AUTO; engine <= ENGINE_HASHLIFE; engine = next_open_engine(engine)) {
         struct universe *universe = soup_universe(engine, seeds, 30, 3);
         assert_refused(universe_step(universe, 100000, &error), "more than 0.4 MB of memory; raise --max-memory");
         universe_free(universe);
@@ -92,7 +92,7 @@ TEST(the_adaptive_engine_shares_what_tiles_cannot_hold)
 {
     struct lifegen_error error;
     host.max_memory_bytes = 1000000;
-    FOR_EACH_OPEN_ENGINE(engine) {
+    for (int engine = ENGINE_AUTO; engine <= ENGINE_HASHLIFE; engine = next_open_engine(engine)) {
         struct universe *universe = open_universe(engine, life, &host);
         add_rle_at(universe, GUN_CELLS, 0, 0);
         if (engine == ENGINE_TILES) {
@@ -158,7 +158,7 @@ TEST(a_gun_runs_past_two_to_the_62)
 TEST(leaving_space_is_an_error)
 {
     struct lifegen_error error;
-    FOR_EACH_OPEN_ENGINE(engine) {
+    for (int engine = ENGINE_AUTO; engine <= ENGINE_HASHLIFE; engine = next_open_engine(engine)) {
         for (int sign = -1; sign <= 1; sign += 2) {
             struct universe *universe = open_universe(engine, life, &host);
             int64_t corner = sign > 0 ? COORDINATE_LIMIT - 103 : 100 - COORDINATE_LIMIT;
@@ -227,7 +227,7 @@ static void check_tree_round_trip(const struct rule *rule, int side, uint64_t *s
     pattern.tree.centre_x += dx;
     pattern.tree.centre_y += dy;
     assert_succeeds(pattern_measure(&pattern, &error));
-    FOR_EACH_OPEN_ENGINE(engine) {
+    for (int engine = ENGINE_AUTO; engine <= ENGINE_HASHLIFE; engine = next_open_engine(engine)) {
         struct universe *moved = open_universe(engine, rule, &host), *expected = open_universe(engine, rule, &host);
         assert_succeeds(universe_add_pattern(moved, &pattern, &error));
         assert_matches_plain(moved, &plain, dx - side / 2, dy - side / 2);
@@ -280,7 +280,7 @@ TEST(a_long_step_can_be_cancelled)
 {
     struct lifegen_error error;
     struct rule *seeds = rule_from("B2/S");
-    FOR_EACH_OPEN_ENGINE(engine) {
+    for (int engine = ENGINE_AUTO; engine <= ENGINE_HASHLIFE; engine = next_open_engine(engine)) {
         int polls = 0;
         host.keep_going = NULL;
         struct universe *universe = soup_universe(engine, seeds, 30, 6);

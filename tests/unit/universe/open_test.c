@@ -194,7 +194,7 @@ static void run_open_trial(const struct rule *rule, int number)
     trial.left = random_place(&trial.seed);
     trial.top = random_place(&trial.seed);
     trial.plain.generation = random_below(&trial.seed, 4);
-    FOR_EACH_OPEN_ENGINE(engine) {
+    for (int engine = ENGINE_AUTO; engine <= ENGINE_HASHLIFE; engine = next_open_engine(engine)) {
         trial.universes[trial.count] =
             universe_create(engine, rule, &(struct grid){0}, trial.plain.generation, &host, &error);
         assert_succeeds(trial.universes[trial.count++]);
