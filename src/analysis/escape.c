@@ -110,9 +110,13 @@ static bool find_heads(const struct escape *escape, const struct part *gun, cons
 {
     struct cell_set gained = {0};
     bool ok = true;
-    for (size_t i = 0; ok && i < gun->after.count; i++)
-        if (!cell_set_find(&gun->before, gun->after.cells[i]))
-            ok = cell_set_add(&gained, gun->after.cells[i], error);
+    for (size_t i = 0, kept = 0; ok && i < gun->after.count; i++) {
+        struct cell cell = gun->after.cells[i];
+        if (kept < gun->before.count && rect_equal(cell_rect(cell), cell_rect(gun->before.cells[kept])))
+            kept++;
+        else
+            ok = cell_set_add(&gained, cell, error);
+    }
     int64_t generation = escape->generation + escape->span;
     struct universe *alone = ok ? cell_set_to_universe(&gained, relative, &relative->grid, generation, error) : NULL;
     ok = alone && parts_find(heads, alone, escape->span, error);
@@ -131,6 +135,7 @@ static bool add_gun(struct escape *escape, const struct part *gun, const struct 
     for (size_t i = 0; ok && escape->proved && i < heads.count; i++) {
         const struct part *head = &heads.items[i];
         int64_t trail = part_is_ship(head) ? peel_stream(gun, head, in_stream) : 0;
+        escape->has_gun = part_is_ship(head);
         escape->proved = trail > 0;
         struct rect box = rect_moved(head->box, -head->dx, -head->dy);
         ok = add_course(escape, (struct course){box, head->dx, head->dy, trail}, error);
@@ -141,7 +146,6 @@ static bool add_gun(struct escape *escape, const struct part *gun, const struct 
             core = rect_union(core, cell_rect(gun->before.cells[i]));
     free(in_stream);
     parts_free(&heads);
-    escape->has_gun = true;
     escape->proved &= !rect_is_empty(core);
     escape->body = rect_union(escape->body, core);
     struct rect reach = rect_intersection(rect_padded(core, escape->span * relative->rule->range), gun->box);

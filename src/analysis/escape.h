@@ -13,7 +13,8 @@ struct course {
 
 /* A zeroed escape proves nothing. */
 struct escape {
-    bool proved, has_gun;
+    bool proved;
+    bool has_gun; /* without the proof, one whose stream is not clear of everything yet */
     int64_t generation, span;
     struct parts parts;
     struct course *courses;

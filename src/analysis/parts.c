@@ -6,7 +6,7 @@
 
 #include "base/memory.h"
 
-enum { MAX_LOOKS = 16, FIRST_SLOTS = 256 };
+enum { MAX_LOOKS = 8, FIRST_SLOTS = 256 };
 
 struct block {
     int64_t x, y;

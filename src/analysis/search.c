@@ -53,10 +53,10 @@ bool search_compare(struct search *search, struct snapshot *then, struct snapsho
 
 /* Periods hide from the population: a glider's is constant, and a symmetric oscillator's repeats two or four times a
  * period. So attempts take turns with a few multiples. */
-static int64_t span_to_try(struct search *search, int64_t period, int64_t held)
+static int64_t span_to_try(const struct search *search, int64_t period, int64_t held)
 {
     static const int64_t multiples[] = {1, 4, 12, 1, 4, 60, 1, 4, 840};
-    int64_t span = period * multiples[search->attempts++ % COUNT_OF(multiples)];
+    int64_t span = period * multiples[search->attempts % COUNT_OF(multiples)];
     if (span > held)
         span = period;
     return span * 4 / greatest_common_divisor(span, 4);
@@ -70,8 +70,9 @@ static bool try_span(struct search *search, int64_t span, struct lifegen_error *
     if (!escape_prove(escape, search->now.universe, span, error))
         return false;
     if (!escape->proved) {
-        if (escape->has_gun && (!search->gun_span || span < search->gun_span))
-            search->gun_span = span;
+        search->gun_span = escape->has_gun ? span : search->gun_span;
+        search->attempts += !escape->has_gun;
+        search->next_attempt = escape->generation + (escape->has_gun ? GUN_SPANS / 4 : 1) * span;
         escape_free(escape);
         return true;
     }
@@ -117,7 +118,8 @@ static bool renew_snapshots(struct search *search, struct lifegen_error *error)
         return true;
     int64_t watched = generation - max_int64(search->first_comparable, search->trace.first_generation);
     search->next_recent = generation + max_int64(RECENT_GENERATIONS, watched / 8);
-    if (!host_poll(search->start->host, generation, error) || !try_escape(search, AGREEMENT, error))
+    if (!host_poll(search->start->host, generation, error) ||
+        (generation >= search->next_attempt && !try_escape(search, AGREEMENT, error)))
         return false;
     if (generation < search->next_old)
         return search_take_snapshot(search, &search->recent, error);

@@ -22,7 +22,8 @@ struct search {
     int64_t next_recent, next_old;
     struct trace trace;
     int attempts;
-    int64_t gun_span; /* the least over which some part has only gained cells, or 0 */
+    int64_t next_attempt;
+    int64_t gun_span; /* of the last attempt that met a gun, or 0 */
 
     struct fate *fate; /* has a period once a cycle is found */
     struct escape *escape;

@@ -61,7 +61,8 @@ bool search_leap(struct search *search, struct lifegen_error *error)
         ok = ok && trace_add(&milestones, done, search->now.population, error);
         if (ok && done == burst_end && done > 1 && !search->fate->period) {
             ok = try_long_periods(search, &milestones, error);
-            burst_end *= 4;
+            /* Beyond the reach of an escape proof, a burst can only save leaps, and costs hundreds of them. */
+            burst_end *= search->now.population > CELL_SET_MAX_CELLS ? 256 : 4;
         }
     }
     trace_free(&milestones);
