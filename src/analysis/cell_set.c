@@ -48,10 +48,45 @@ static int compare_cells(const void *first, const void *second)
     return a->state - b->state;
 }
 
-void cell_set_sort(struct cell_set *set)
+enum field { FIELD_X, FIELD_Y, FIELD_PART, FIELD_COUNT };
+
+static int64_t field_of(const struct cell *cell, enum field field)
 {
-    if (set->count)
-        qsort(set->cells, set->count, sizeof *set->cells, compare_cells);
+    return field == FIELD_X ? cell->x : field == FIELD_Y ? cell->y : cell->part;
+}
+
+static void sort_by_byte(const struct cell_set *from, struct cell *to, enum field field, uint64_t least, int shift)
+{
+    size_t starts[UINT8_MAX + 2] = {0};
+    for (const struct cell *cell = from->cells; cell < from->cells + from->count; cell++)
+        starts[(uint8_t)(((uint64_t)field_of(cell, field) - least) >> shift) + 1]++;
+    for (size_t i = 1; i < COUNT_OF(starts); i++)
+        starts[i] += starts[i - 1];
+    for (const struct cell *cell = from->cells; cell < from->cells + from->count; cell++)
+        to[starts[(uint8_t)(((uint64_t)field_of(cell, field) - least) >> shift)]++] = *cell;
+}
+
+/* By radix, since qsort took most of a proof's time. */
+bool cell_set_sort(struct cell_set *set, struct lifegen_error *error)
+{
+    struct cell *spare = allocate(set->count, sizeof *spare, error);
+    if (!spare)
+        return false;
+    for (enum field field = 0; field < FIELD_COUNT && set->count; field++) {
+        int64_t least = INT64_MAX, most = INT64_MIN;
+        for (size_t i = 0; i < set->count; i++) {
+            least = min_int64(least, field_of(&set->cells[i], field));
+            most = max_int64(most, field_of(&set->cells[i], field));
+        }
+        for (int shift = 0; shift < 64 && ((uint64_t)most - (uint64_t)least) >> shift; shift += 8) {
+            struct cell *sorted = spare;
+            sort_by_byte(set, sorted, field, (uint64_t)least, shift);
+            spare = set->cells;
+            *set = (struct cell_set){sorted, set->count, set->count};
+        }
+    }
+    free(spare);
+    return true;
 }
 
 const struct cell *cell_set_find(const struct cell_set *set, struct cell cell)

@@ -24,7 +24,7 @@ bool cell_set_add_universe(struct cell_set *set, struct universe *universe, int6
                            struct lifegen_error *error);
 
 /* By part, then row, then column. */
-void cell_set_sort(struct cell_set *set);
+bool cell_set_sort(struct cell_set *set, struct lifegen_error *error);
 
 /* These two need sorted sets, and match part, place and state. */
 const struct cell *cell_set_find(const struct cell_set *set, struct cell cell);

@@ -28,6 +28,12 @@ static bool is_in_cycle(const struct search *search, struct universe *universe, 
     return ok;
 }
 
+static struct universe *nearer(struct universe *base, const struct snapshot *snapshot, int64_t generation)
+{
+    struct universe *other = snapshot->universe;
+    return other && other->generation > base->generation && other->generation <= generation ? other : base;
+}
+
 /* The populations nearly always point at the very generation, so that is tried before bisecting. */
 static bool find_cycle_start(struct search *search, struct lifegen_error *error)
 {
@@ -38,9 +44,7 @@ static bool find_cycle_start(struct search *search, struct lifegen_error *error)
     low = min_int64(max_int64(low, search->first_comparable), high);
     fate->final_population = search->now.population;
 
-    struct universe *base = search->old.universe, *owned = NULL;
-    if (!base || base->generation > low)
-        base = search->start;
+    struct universe *base = nearer(nearer(search->start, &search->old, low), &search->recent, low), *owned = NULL;
     bool ok = true, measured = fate->kind == FATE_DIES;
     for (int64_t guess = low; ok && (low < high || !measured); guess = low + (high - low) / 2) {
         struct universe *probe = clone_at(base, guess, error);

@@ -93,13 +93,13 @@ static size_t join_neighbours(struct marks *marks)
     return count;
 }
 
-static void sort_by_part(struct cell_set *set, const struct marks *marks)
+static bool sort_by_part(struct cell_set *set, const struct marks *marks, struct lifegen_error *error)
 {
     for (size_t i = 0; i < set->count; i++) {
         struct cell *cell = &set->cells[i];
         cell->part = marks->blocks[*find_slot(marks, cell->x >> marks->shift_x, cell->y >> marks->shift_y) - 1].part;
     }
-    cell_set_sort(set);
+    return cell_set_sort(set, error);
 }
 
 /* The cells of one part, which start at *next. */
@@ -146,8 +146,8 @@ static bool gather_parts(struct parts *parts, struct marks *marks, const struct 
         struct part *part = &parts->items[block->part];
         part->box = rect_union(part->box, rect_padded(block_cells(marks, block), reach));
     }
-    sort_by_part(&parts->before, marks);
-    sort_by_part(&parts->after, marks);
+    if (!sort_by_part(&parts->before, marks, error) || !sort_by_part(&parts->after, marks, error))
+        return false;
     for (size_t i = 0, next_before = 0, next_after = 0; i < count; i++) {
         parts->items[i].before = take_slice(&parts->before, &next_before, i);
         parts->items[i].after = take_slice(&parts->after, &next_after, i);
