@@ -110,14 +110,21 @@ static bool read_profile(struct profile *profile, struct universe *universe, str
     return true;
 }
 
+/* How many sums, from one end, hold no more than the strays. */
+static int count_strays(const double *sums, ptrdiff_t direction, double total)
+{
+    int count = 0;
+    double dropped = *sums;
+    while (dropped < stray_share * total)
+        dropped += sums[++count * direction];
+    return count;
+}
+
 /* Narrows a range to where the bulk of the sums is. */
 static void find_bulk(const double *sums, double total, int64_t *first, int64_t *end)
 {
-    const double *low = sums, *high = sums + (*end - *first) - 1;
-    for (double dropped = *low; dropped < stray_share * total; dropped += *++low)
-        ++*first;
-    for (double dropped = *high; dropped < stray_share * total; dropped += *--high)
-        --*end;
+    *end -= count_strays(sums + (*end - *first) - 1, -1, total);
+    *first += count_strays(sums, 1, total);
 }
 
 static struct rect cells_of(const struct profile *profile, struct rect blocks)

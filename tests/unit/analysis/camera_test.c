@@ -75,6 +75,17 @@ TEST(a_glider_on_its_way_in_is_framed)
     assert_true(rect_contains(fit(specimen, 100), (struct rect){0, 0, 313, 313}));
 }
 
+TEST(a_far_stray_is_left_out_of_a_large_pattern)
+{
+    struct lifegen_error error;
+    struct specimen *specimen = specimen_create("life", ENGINE_AUTO);
+    struct rect soup = {0, 0, 1000, 1000};
+    assert_succeeds(universe_add_soup(specimen->universe, &(struct soup_recipe){1, 0.5, 2}, soup, &error));
+    specimen_place(specimen, "block", TRANSFORM_NONE, -5000000, 9000000);
+    struct rect view = fit(specimen, 0);
+    assert_true(rect_contains(view, soup) && rect_contains(rect_padded(soup, 500), view));
+}
+
 TEST(follow_keeps_a_ships_pace)
 {
     struct camera_request request = {.mode = VIEW_FOLLOW, .pad = -1};
@@ -157,6 +168,7 @@ int main(void)
         cmocka_unit_test(escaping_gliders_do_not_shrink_a_fit),
         cmocka_unit_test(a_gun_shows_a_stretch_of_its_stream),
         cmocka_unit_test(a_glider_on_its_way_in_is_framed),
+        cmocka_unit_test(a_far_stray_is_left_out_of_a_large_pattern),
         cmocka_unit_test(follow_keeps_a_ships_pace),
         cmocka_unit_test(follow_keeps_up_with_a_growing_step),
         cmocka_unit_test(follow_zooms_out_with_growth),
