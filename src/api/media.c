@@ -70,7 +70,8 @@ bool lifegen_save(struct lifegen *life, const char *path, struct lifegen_error *
                     job_open(job, settings, &life->start, &life->host, 0, error) && job_check_outputs(job, error) &&
                     (job->universe = universe_clone(life->universe, error)) && job_plan(job, error) &&
                     job_record(job, error);
+    handle_end_work(life, is_saved, error);
     job_close(job);
     free(settings);
-    return handle_end_work(life, is_saved, error);
+    return is_saved;
 }

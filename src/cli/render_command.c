@@ -1,5 +1,6 @@
 /* lifegen [PATTERN] [options]: saves the run, or plays it in the terminal. */
 #include <inttypes.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -59,12 +60,12 @@ static void report_output(const struct job *job, const struct job_output *output
     report_line("saved %s: %s, %s", strcmp(output->path, "-") == 0 ? "to standard output" : output->path, span, size);
 }
 
-static bool report_summary(struct job *job, double seconds, struct lifegen_error *error)
+static char *describe_run(struct job *job, double seconds, struct lifegen_error *error)
 {
     const struct plan *plan = &job->plan;
     cell_count population;
     if (!universe_population(job->universe, &population, error))
-        return false;
+        return NULL;
     json_t *outputs = json_array();
     bool is_listed = true;
     for (size_t i = 0; i < job->output_count; i++) {
@@ -75,29 +76,39 @@ static bool report_summary(struct job *job, double seconds, struct lifegen_error
     }
     if (!is_listed) {
         json_decref(outputs);
-        return fail_memory(error);
+        fail_memory(error);
+        return NULL;
     }
     bool has_frames = job->needs & NEEDS_EVERY_FRAME || job->output_count == 0;
     json_t *seed = job->start->has_soup ? json_integer(job->start->soup.seed) : json_null();
-    return report_json(json_pack("{so sI sI sI sI so so sf}", "outputs", outputs, "frames",
-                                 (json_int_t)(has_frames ? plan->timeline.frames : 1), "generations",
-                                 (json_int_t)plan->timeline.generations, "first_generation",
-                                 (json_int_t)plan->first_generation, "last_generation",
-                                 (json_int_t)job->universe->generation, "final_population",
-                                 report_json_count(population), "seed", seed, "time", seconds),
-                       error);
+    return report_json_line(json_pack("{so sI sI sI sI so so sf}", "outputs", outputs, "frames",
+                                      (json_int_t)(has_frames ? plan->timeline.frames : 1), "generations",
+                                      (json_int_t)plan->timeline.generations, "first_generation",
+                                      (json_int_t)plan->first_generation, "last_generation",
+                                      (json_int_t)job->universe->generation, "final_population",
+                                      report_json_count(population), "seed", seed, "time", seconds),
+                            error);
 }
 
 static bool save(struct watch *watch, double start_seconds, struct lifegen_error *error)
 {
     struct job *job = &watch->job;
-    if (!check_standard_output(job, error) || !job_plan(job, error) || !job_record(job, error))
-        return false;
+    const bool *given = job->settings->given;
+    /* The summary is made first, so that it cannot fail a run whose files are already in place. */
+    char *summary = NULL;
+    bool is_saved = check_standard_output(job, error) && job_plan(job, error) && job_prepare(job, error) &&
+                    (!given[OPTION_JSON] || (summary = describe_run(job, clock_seconds() - start_seconds, error))) &&
+                    job_commit(job, error);
     progress_erase(&watch->progress);
-    report_loop(job);
-    for (size_t i = 0; i < job->output_count && !job->settings->given[OPTION_QUIET]; i++)
-        report_output(job, &job->outputs[i]);
-    return !job->settings->given[OPTION_JSON] || report_summary(job, clock_seconds() - start_seconds, error);
+    if (is_saved) {
+        report_loop(job);
+        for (size_t i = 0; i < job->output_count && !given[OPTION_QUIET]; i++)
+            report_output(job, &job->outputs[i]);
+        if (summary)
+            puts(summary);
+    }
+    free(summary);
+    return is_saved;
 }
 
 static bool play(struct watch *watch, struct lifegen_error *error)

@@ -18,13 +18,21 @@ void report_line(const char *format, ...)
     fprintf(stderr, "lifegen: %s\n", line);
 }
 
-bool report_json(json_t *value, struct lifegen_error *error)
+char *report_json_line(json_t *value, struct lifegen_error *error)
 {
     /* ASCII, so that no character in a name can act on a terminal. */
     char *text = json_dumps(value, JSON_ENSURE_ASCII | JSON_REAL_PRECISION(6));
     json_decref(value);
     if (!text)
-        return fail_memory(error);
+        fail_memory(error);
+    return text;
+}
+
+bool report_json(json_t *value, struct lifegen_error *error)
+{
+    char *text = report_json_line(value, error);
+    if (!text)
+        return false;
     puts(text);
     free(text);
     return true;

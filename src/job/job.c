@@ -106,9 +106,12 @@ double job_progress(const struct job *job, int64_t generation)
 
 void job_close(struct job *job)
 {
+    for (size_t i = 0; i < job->take_count; i++)
+        take_close(&job->takes[i]);
+    free(job->takes);
+    camera_free(&job->still_camera);
     camera_free(&job->plan.camera);
-    job->plan.camera = (struct camera){0};
     universe_free(job->universe);
     universe_free(job->ending);
-    job->universe = job->ending = NULL;
+    *job = (struct job){0};
 }

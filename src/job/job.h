@@ -49,6 +49,10 @@ struct job {
     struct look look;
     char seed_text[16], loop_title[48];
     struct job_stage stage;
+
+    struct take *takes;
+    size_t take_count;
+    struct camera still_camera;
 };
 
 /* Runs nothing and creates nothing. `needs` are the caller's own, if it paints for itself. Close it even on failure. */
@@ -65,6 +69,10 @@ bool job_plan(struct job *job, struct lifegen_error *error);
 
 /* Runs to the last frame and writes the outputs, if there are any: all of them whole, or none. */
 bool job_record(struct job *job, struct lifegen_error *error);
+
+/* The two halves of job_record. Between them the outputs have their sizes, but closing the job still discards them. */
+bool job_prepare(struct job *job, struct lifegen_error *error);
+bool job_commit(struct job *job, struct lifegen_error *error);
 
 /* For painting a planned job. */
 struct scene job_scene(const struct job *job);

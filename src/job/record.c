@@ -2,8 +2,6 @@
  *
  * An output must come out the same whatever else the run saves, or its stored command would not make it again. So an
  * animation under --max-size has a take of its own, and stills have one that sees the last generation alone. */
-#include <stdlib.h>
-
 #include "base/memory.h"
 #include "job/budget.h"
 #include "job/plan.h"
@@ -15,26 +13,26 @@ static bool has_budget(const struct job *job, const struct job_output *output)
     return job->settings->given[OPTION_MAX_SIZE] && (output->type->uses & USES_TIMING);
 }
 
-static size_t share_outputs(struct job *job, struct take *takes)
+static void share_outputs(struct job *job)
 {
-    size_t count = FIRST_BUDGETED_TAKE;
+    job->take_count = FIRST_BUDGETED_TAKE;
     for (size_t i = 0; i < job->output_count; i++) {
         struct job_output *output = &job->outputs[i];
         size_t shared = plan_is_timeless(job, output->type->needs) ? LAST_GENERATION_TAKE : FRAMES_TAKE;
-        struct take *take = &takes[has_budget(job, output) ? count++ : shared];
+        struct take *take = &job->takes[has_budget(job, output) ? job->take_count++ : shared];
         take->job = job;
         take->scene = job_scene(job);
         take->look = job->look;
         take->quality = (enum quality)job->settings->quality;
         take->outputs[take->count++] = output;
     }
-    return count;
 }
 
 /* Beside an animation, a still keeps its view; on its own, it is framed for the generation that it shows. */
-static bool aim_at_one_frame(struct take *take, struct camera *camera, struct lifegen_error *error)
+static bool aim_at_one_frame(struct take *take, struct lifegen_error *error)
 {
-    const struct job *job = take->job;
+    struct job *job = take->job;
+    struct camera *camera = &job->still_camera;
     bool needs_pixels = false;
     for (size_t i = 0; i < take->count; i++)
         needs_pixels |= take->outputs[i]->type->needs & NEEDS_PIXELS;
@@ -49,38 +47,42 @@ static bool aim_at_one_frame(struct take *take, struct camera *camera, struct li
     return !needs_pixels || camera_plan(camera, &request, job->universe, &timeline_of_one_frame, error);
 }
 
-static bool run_takes(struct job *job, struct take *takes, size_t count, struct camera *still_camera,
-                      struct lifegen_error *error)
+static bool run_takes(struct job *job, struct lifegen_error *error)
 {
-    struct take *frames = &takes[FRAMES_TAKE], *last = &takes[LAST_GENERATION_TAKE];
+    struct take *frames = &job->takes[FRAMES_TAKE], *last = &job->takes[LAST_GENERATION_TAKE];
     int64_t generations = job->plan.timeline.generations;
     /* A still that cannot be saved should say so before the run, not after it. */
     if (last->count && generations > 0 && !plan_fits_view(job) &&
-        !(aim_at_one_frame(last, still_camera, error) && take_check(last, error)))
+        !(aim_at_one_frame(last, error) && take_check(last, error)))
         return false;
-    for (size_t i = FIRST_BUDGETED_TAKE; i < count; i++)
-        if (!budget_run(&takes[i], (uint64_t)job->settings->max_size_bytes, error))
+    for (size_t i = FIRST_BUDGETED_TAKE; i < job->take_count; i++)
+        if (!budget_run(&job->takes[i], (uint64_t)job->settings->max_size_bytes, error))
             return false;
     take_close(last);
     return (!frames->count || take_run(frames, error)) &&
            plan_step_to(job, job->plan.first_generation + generations, "running", error) &&
-           (!last->count || (aim_at_one_frame(last, still_camera, error) && take_run(last, error))) &&
+           (!last->count || (aim_at_one_frame(last, error) && take_run(last, error))) &&
            host_poll(job->host, job->universe->generation, error);
+}
+
+bool job_prepare(struct job *job, struct lifegen_error *error)
+{
+    job->takes = allocate(FIRST_BUDGETED_TAKE + job->output_count, sizeof *job->takes, error);
+    if (!job->takes)
+        return false;
+    share_outputs(job);
+    return run_takes(job, error);
+}
+
+bool job_commit(struct job *job, struct lifegen_error *error)
+{
+    for (const struct take *take = job->takes; take < job->takes + job->take_count; take++)
+        if (take->recorder && !recorder_commit(take->recorder, error))
+            return false;
+    return true;
 }
 
 bool job_record(struct job *job, struct lifegen_error *error)
 {
-    struct take *takes = allocate(FIRST_BUDGETED_TAKE + job->output_count, sizeof *takes, error);
-    if (!takes)
-        return false;
-    struct camera still_camera = {0};
-    size_t count = share_outputs(job, takes);
-    bool is_done = run_takes(job, takes, count, &still_camera, error);
-    for (size_t i = 0; i < count; i++) {
-        is_done = is_done && take_commit(&takes[i], error);
-        take_close(&takes[i]);
-    }
-    camera_free(&still_camera);
-    free(takes);
-    return is_done;
+    return job_prepare(job, error) && job_commit(job, error);
 }

@@ -110,11 +110,6 @@ bool take_run(struct take *take, struct lifegen_error *error)
     return true;
 }
 
-bool take_commit(struct take *take, struct lifegen_error *error)
-{
-    return !take->recorder || recorder_commit(take->recorder, error);
-}
-
 void take_close(struct take *take)
 {
     recorder_free(take->recorder);

@@ -1,4 +1,4 @@
-/* One pass over a job's frames, into some of its outputs. Nothing is in place until the take is committed. */
+/* One pass over a job's frames, into some of its outputs. Nothing is in place until its recorder is committed. */
 #pragma once
 
 #include "job/job.h"
@@ -27,8 +27,6 @@ bool take_run(struct take *take, struct lifegen_error *error);
 
 /* Says whether the take could run, without running it. */
 bool take_check(struct take *take, struct lifegen_error *error);
-
-bool take_commit(struct take *take, struct lifegen_error *error);
 
 /* Discards what was not committed. */
 void take_close(struct take *take);
