@@ -41,10 +41,10 @@ static bool decode(png_image *image, struct pattern *pattern, struct lifegen_err
     image->format = PNG_FORMAT_GRAY;
     image->flags |= PNG_IMAGE_FLAG_16BIT_sRGB;
     uint8_t *greys = allocate((size_t)image->width * image->height, 1, error);
-    bool succeeded = greys &&
-                     (png_image_finish_read(image, &(png_color){255, 255, 255}, greys, 0, NULL) ||
-                      fail_decoding(image, error)) &&
-                     add_dark_pixels(image, greys, pattern, error);
+    bool succeeded =
+        greys &&
+        (png_image_finish_read(image, &(png_color){255, 255, 255}, greys, 0, NULL) || fail_decoding(image, error)) &&
+        add_dark_pixels(image, greys, pattern, error);
     free(greys);
     return succeeded;
 }

@@ -41,7 +41,9 @@ static bool read_text(struct span bytes, struct reading *reading, struct lifegen
     for (size_t i = 0; i < COUNT_OF(readers); i++)
         if (readers[i]->recognises(reading->lines, first))
             return readers[i]->read(reading, error);
-    return fail_input(error, "it is not a pattern in any known format: RLE, plaintext, Life 1.05 or 1.06, macrocell, MCell, apgcode or PNG");
+    return fail_input(
+        error,
+        "it is not a pattern in any known format: RLE, plaintext, Life 1.05 or 1.06, macrocell, MCell, apgcode or PNG");
 }
 
 static bool read_content(struct span bytes, struct pattern *pattern, int *line, struct lifegen_error *error)

@@ -115,7 +115,8 @@ bool packed_runs_visit(const struct packed_runs *list, struct run_visitor visito
 
 bool packed_runs_visit_rows(const struct packed_runs *list, struct run_visitor visitor, struct lifegen_error *error)
 {
-    return list->is_shuffled ? visit(list, list->word_count, true, visitor, error) : packed_runs_visit(list, visitor, error);
+    return list->is_shuffled ? visit(list, list->word_count, true, visitor, error)
+                             : packed_runs_visit(list, visitor, error);
 }
 
 void packed_runs_free(struct packed_runs *list)

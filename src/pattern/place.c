@@ -121,8 +121,9 @@ static bool side_holds(int64_t side, wide_int start, uint64_t length)
 static bool fail_fitting(const struct pattern *pattern, const struct grid *grid, const char *where,
                          struct lifegen_error *error)
 {
-    fail_input(error, "the %" PRIu64 "x%" PRIu64 " pattern does not fit the %" PRId64 "x%" PRId64
-                      " board%s; use a larger --size, or --edge open",
+    fail_input(error,
+               "the %" PRIu64 "x%" PRIu64 " pattern does not fit the %" PRId64 "x%" PRId64
+               " board%s; use a larger --size, or --edge open",
                rect_width(pattern->bounds), rect_height(pattern->bounds), grid->width, grid->height, where);
     return pattern->label && input_blame(pattern->label, 0, error);
 }

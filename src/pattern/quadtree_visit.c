@@ -62,8 +62,8 @@ static bool walk_square(struct walk *walk, struct square square, uint64_t top, s
         return walk_leaves(walk, &square, 1, top, error);
     uint64_t half = UINT64_C(1) << (node->level - 1);
     for (unsigned i = 0; i < 4; i++)
-        if (node->children[i] &&
-            !walk_square(walk, (struct square){square.left + i % 2 * half, node->children[i]}, top + i / 2 * half, error))
+        if (node->children[i] && !walk_square(walk, (struct square){square.left + i % 2 * half, node->children[i]},
+                                              top + i / 2 * half, error))
             return false;
     return true;
 }
@@ -82,7 +82,8 @@ static bool walk_band(struct walk *walk, size_t first, size_t end, uint64_t top,
         size_t next = end;
         for (size_t i = first; i < end; i++)
             for (unsigned x = 0; x < 2; x++) {
-                struct square child = {walk->squares[i].left + x * half, nodes[walk->squares[i].node].children[2 * y + x]};
+                struct square child = {walk->squares[i].left + x * half,
+                                       nodes[walk->squares[i].node].children[2 * y + x]};
                 walk->squares[next] = child;
                 next += child.node != 0;
             }

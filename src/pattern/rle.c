@@ -29,7 +29,9 @@ static bool is_header(struct span line)
 /* A paste often starts with a title or a forum's "Code: Select all". Anything that could be cells ends the search. */
 static const char *find_header(struct lines lines)
 {
-    for (struct span line; lines_next_filled(&lines, &line);) {
+    enum { MOST_PROSE_LINES = 200 };
+    struct span line;
+    for (int prose = 0; prose < MOST_PROSE_LINES && lines_next_filled(&lines, &line); prose += *line.start != '#') {
         if (is_header(line))
             return line.start;
         if (*line.start != '#' && span_holds_only(line, cell_characters) && span_holds_any(line, "bo.*$!"))

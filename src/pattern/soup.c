@@ -8,8 +8,6 @@
 #include "base/number.h"
 #include "pattern/twister.h"
 
-enum { DRAW_BITS = 53, SECOND_OUTPUT_BITS = 26 };
-
 struct soup {
     struct twister twister;
     const struct twister_ops *ops;
@@ -30,33 +28,20 @@ struct soup *soup_open(const struct soup_recipe *recipe, enum cpu_level cpu, str
         state[i] = 1812433253 * (state[i - 1] ^ state[i - 1] >> 30) + i;
     /* The sum may not be exactly 1, and numpy divides by it. */
     double dead = 1 - recipe->density;
-    soup->least_live_draw = (uint64_t)ceil(ldexp(dead / (dead + recipe->density), DRAW_BITS));
+    soup->least_live_draw = (uint64_t)ceil(ldexp(dead / (dead + recipe->density), TWISTER_DRAW_BITS));
     soup->ops = PICK_VARIANT(twister_ops, cpu);
     soup->states = recipe->states;
     soup->used = TWISTER_BATCH_CELLS;
     return soup;
 }
 
-static void draw_exactly(const struct soup *soup, uint8_t *states)
-{
-    const uint32_t *words = soup->twister.words + TWISTER_WORDS;
-    int64_t least = (int64_t)soup->least_live_draw;
-    double states_per_draw = (soup->states - 1) / (double)max_int64(1, (INT64_C(1) << DRAW_BITS) - least);
-    for (size_t i = 0; i < TWISTER_BATCH_CELLS; i++) {
-        int64_t draw = (int64_t)(twister_temper(words[2 * i]) >> TWISTER_UNUSED_BITS) << SECOND_OUTPUT_BITS |
-                       twister_temper(words[2 * i + 1]) >> (32 - SECOND_OUTPUT_BITS);
-        int64_t live_state = min_int64(1 + (int64_t)((double)(draw - least) * states_per_draw), soup->states - 1);
-        states[i] = (uint8_t)(live_state & -(int64_t)(draw >= least));
-    }
-}
-
 /* In two states, the first output settles all but one cell in 2^27. */
 static void draw_batch(struct soup *soup, uint8_t *states)
 {
-    uint32_t threshold = (uint32_t)min_int64((int64_t)(soup->least_live_draw >> (DRAW_BITS - 32)), UINT32_MAX);
+    uint32_t threshold = (uint32_t)min_int64((int64_t)(soup->least_live_draw >> (TWISTER_DRAW_BITS - 32)), UINT32_MAX);
     soup->ops->advance(&soup->twister);
     if (soup->states > 2 || !soup->ops->compare(&soup->twister, threshold, states))
-        draw_exactly(soup, states);
+        soup->ops->share_out(&soup->twister, (double)soup->least_live_draw, soup->states, states);
 }
 
 void soup_draw(struct soup *soup, uint8_t *states, size_t count)

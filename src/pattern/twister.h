@@ -6,7 +6,7 @@
 
 #include "base/variant.h"
 
-enum { TWISTER_WORDS = 624, TWISTER_BATCH_CELLS = 2048 };
+enum { TWISTER_WORDS = 624, TWISTER_BATCH_CELLS = 2048, TWISTER_DRAW_BITS = 53 };
 
 /* A window on the generator's sequence: its state before the batch, then the batch, untempered. */
 struct twister {
@@ -17,16 +17,8 @@ struct twister_ops {
     void (*advance)(struct twister *twister);
     /* Whether each cell's first output is above the threshold. Returns false if one is too close to tell. */
     bool (*compare)(const struct twister *twister, uint32_t threshold, uint8_t *above);
+    /* State 0 for a whole draw under `least`; the other states share the rest evenly. */
+    void (*share_out)(const struct twister *twister, double least, int state_count, uint8_t *states);
 };
 
 DECLARE_VARIANTS(struct twister_ops, twister_ops);
-
-enum { TWISTER_UNUSED_BITS = 5 }; /* at the bottom of a cell's first output */
-
-static inline uint32_t twister_temper(uint32_t word)
-{
-    word ^= word >> 11;
-    word ^= word << 7 & 0x9d2c5680;
-    word ^= word << 15 & 0xefc60000;
-    return word ^ word >> 18;
-}

@@ -49,7 +49,8 @@ static bool write_node(struct rebuild *rebuild, int level, const uint32_t words[
     if (!entry->value) {
         entry->value = ++rebuild->count;
         bool holds_bits = level == BLOCK_LEVEL && !rebuild->writes_states;
-        cursor = holds_bits ? put_bits(cursor, words[0] | (uint64_t)words[1] << 32) : put_number(cursor, (uint64_t)level);
+        cursor =
+            holds_bits ? put_bits(cursor, words[0] | (uint64_t)words[1] << 32) : put_number(cursor, (uint64_t)level);
         for (int i = 0; i < 4 && !holds_bits; i++) {
             *cursor++ = ' ';
             cursor = put_number(cursor, words[i]);
@@ -141,7 +142,8 @@ static bool write_square(struct rebuild *rebuild, int level, const uint32_t old[
         return write_block(rebuild, key, number, error);
     struct interned *known = intern(&rebuild->rebuilt, 0, key, 4, error);
     if (known && !known->value) {
-        known = write_quadrants(rebuild, level, key, number, error) ? intern(&rebuild->rebuilt, 0, key, 4, error) : NULL;
+        known =
+            write_quadrants(rebuild, level, key, number, error) ? intern(&rebuild->rebuilt, 0, key, 4, error) : NULL;
         if (known)
             known->value = *number + 1;
     }
@@ -176,10 +178,12 @@ static bool write_tree(struct rebuild *rebuild, struct pattern *pattern, struct 
     rebuild->offset_x = (wide_int)centre_x - tree->centre_x - growth;
     rebuild->offset_y = (wide_int)centre_y - tree->centre_y - growth;
     while (tree->nodes[root].level < level)
-        if (!quadtree_add(tree, (struct quadnode){.children = {root}, .level = tree->nodes[root].level + 1}, &root, error))
+        if (!quadtree_add(tree, (struct quadnode){.children = {root}, .level = tree->nodes[root].level + 1}, &root,
+                          error))
             return false;
     for (int i = 0; i < 4; i++)
-        old[i] = find_square(tree, root, level, (rebuild->offset_x >> level) + i % 2, (rebuild->offset_y >> level) + i / 2);
+        old[i] =
+            find_square(tree, root, level, (rebuild->offset_x >> level) + i % 2, (rebuild->offset_y >> level) + i / 2);
     return write_square(rebuild, level, old, &number, error);
 }
 

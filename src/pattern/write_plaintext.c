@@ -46,9 +46,10 @@ bool plaintext_write(struct writer *writer, struct pattern *pattern, struct life
     if (pattern->highest_state > 1)
         return fail_input(error, "a .cells file holds only two states; save as .rle");
     if (((cell_count)rect_width(bounds) + 1) * rect_height(bounds) > MOST_CELLS)
-        return fail_input(error, "%" PRIu64 "x%" PRIu64 " cells are over the limit of %d for a .cells file; save as .rle",
+        return fail_input(error,
+                          "%" PRIu64 "x%" PRIu64 " cells are over the limit of %d for a .cells file; save as .rle",
                           rect_width(bounds), rect_height(bounds), MOST_CELLS);
     buffer_printf(&writer->text, "!Name: %s\n", pattern->name ? pattern->name : "");
-    return pattern_visit_rows(pattern, (struct run_visitor){draw_runs, &(struct sheet){writer, bounds, bounds.top, NULL}},
-                              error);
+    return pattern_visit_rows(
+        pattern, (struct run_visitor){draw_runs, &(struct sheet){writer, bounds, bounds.top, NULL}}, error);
 }

@@ -64,7 +64,8 @@ static bool encode_runs(void *context, const struct run *runs, size_t count, str
     for (const struct run *run = runs; run < runs + count; run++) {
         struct run open = encoder.open;
         int64_t x = open.x + open.length;
-        if (run->x == x && run->y == open.y && run->state == open.state && run->length <= PATTERN_MAX_RUN - open.length) {
+        if (run->x == x && run->y == open.y && run->state == open.state &&
+            run->length <= PATTERN_MAX_RUN - open.length) {
             encoder.open.length += run->length;
             continue;
         }

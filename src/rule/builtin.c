@@ -41,7 +41,8 @@ static bool grow(struct growth *growth, size_t input, unsigned summary, uint32_t
             branches[state] = (uint32_t)recipe->next(growth->rule, state, summary);
             continue;
         }
-        unsigned seen = state == recipe->wall_state ? TOUCHES_WALL : (recipe->counted_states >> state & 1) * input_bits[input];
+        unsigned seen =
+            state == recipe->wall_state ? TOUCHES_WALL : (recipe->counted_states >> state & 1) * input_bits[input];
         if (!grow(growth, input + 1, summary | seen, &branches[state], error))
             return false;
     }

@@ -1,7 +1,7 @@
-/* The tree is built from the root. After some inputs have been read, all that matters is what the transitions that still
- * match ask of the other inputs: their tails. Tails are shared, and a list of them is tidied (no repeats, nothing after
- * a tail that matches everything, no order among neighbours with one output), so that most paths that lead to the same
- * subtree also lead to the same list and the subtree is built once. */
+/* The tree is built from the root. After some inputs have been read, all that matters is what the transitions that
+ * still match ask of the other inputs: their tails. Tails are shared, and a list of them is tidied (no repeats, nothing
+ * after a tail that matches everything, no order among neighbours with one output), so that most paths that lead to the
+ * same subtree also lead to the same list and the subtree is built once. */
 #include "rule/diagram.h"
 
 #include <stdlib.h>
@@ -21,7 +21,8 @@ static bool spend(struct diagram *diagram, size_t steps, struct lifegen_error *e
                    interner_bytes(&diagram->nodes);
     if (diagram->steps <= MOST_STEPS && bytes <= RULE_MAX_TABLE_BYTES)
         return true;
-    return fail_input(error, "the table is over the limit for compiling (%d million steps and %d MiB); give it as a @TREE",
+    return fail_input(error,
+                      "the table is over the limit for compiling (%d million steps and %d MiB); give it as a @TREE",
                       MOST_STEPS / 1000000, RULE_MAX_TABLE_BYTES >> 20);
 }
 
@@ -101,7 +102,8 @@ static struct list narrow(struct diagram *diagram, struct list list, int state, 
     for (size_t i = 0; i < list.count; i++) {
         const uint32_t *tail = words + list.tails[i];
         uint32_t next = tail[TAIL_NEXT];
-        if (!has_state(diagram->sets.words + tail[TAIL_SET], state) || diagram->stamps[next / TAIL_WORDS] == diagram->stamp)
+        if (!has_state(diagram->sets.words + tail[TAIL_SET], state) ||
+            diagram->stamps[next / TAIL_WORDS] == diagram->stamp)
             continue;
         if (words[next + TAIL_MATCHES_ALL]) {
             while (rest.count && words[room[rest.count - 1] + TAIL_OUTPUT] == tail[TAIL_OUTPUT])

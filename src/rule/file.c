@@ -12,7 +12,8 @@
 static const char *find_section(struct lines *lines, const char *name, const char *other_name)
 {
     for (struct span line, word; lines_next_filled(lines, &line);)
-        if (*line.start == '@' && span_take_word(&line, "#", &word) && (span_is(word, name) || span_is(word, other_name)))
+        if (*line.start == '@' && span_take_word(&line, "#", &word) &&
+            (span_is(word, name) || span_is(word, other_name)))
             return span_is(word, name) ? name : other_name;
     lines->blamed = NULL;
     return NULL;
@@ -26,9 +27,9 @@ static uint8_t blend(int from, int to, int step, int steps)
 static void set_gradient(struct rule *rule, struct color from, struct color to)
 {
     for (int step = 0, steps = rule->states - 2; step <= steps; step++)
-        rule->colors[step + 1] = (struct color){blend(from.red, to.red, step, steps),
-                                                blend(from.green, to.green, step, steps),
-                                                blend(from.blue, to.blue, step, steps)};
+        rule->colors[step + 1] =
+            (struct color){blend(from.red, to.red, step, steps), blend(from.green, to.green, step, steps),
+                           blend(from.blue, to.blue, step, steps)};
 }
 
 static struct color color_at(const int64_t *numbers)
@@ -100,8 +101,8 @@ bool rule_file_parse(struct span bytes, const char *path, struct rule *rule, str
 bool rule_file_read(const char *path, struct rule *rule, struct lifegen_error *error)
 {
     struct buffer content = {0};
-    bool succeeded =
-        input_read(path, RULE_MAX_FILE_BYTES, &content, error) && rule_file_parse(input_span(&content), path, rule, error);
+    bool succeeded = input_read(path, RULE_MAX_FILE_BYTES, &content, error) &&
+                     rule_file_parse(input_span(&content), path, rule, error);
     buffer_free(&content);
     return succeeded;
 }

@@ -17,7 +17,7 @@ struct grid {
     int64_t shift_x;       /* ":Tw+s,h": the cell above (x, top) is (x - s, bottom) */
     int64_t shift_y;       /* ":Tw,h+s": the cell left of (left, y) is (right, y - s) */
     bool mirrors_x;        /* Klein bottle: ":Kw*,h" mirrors x across top and bottom; otherwise y across the sides */
-    /* A Klein bottle's shift is 0 or 1: with ":Kw*+1,h" the cell above (x, top) is ((w - x) % w, bottom). */
+    /* A Klein bottle's shift is 0 or 1: with ":Kw*+1,h" the cell above (x, top) is ((2w - 2 - x) % w, bottom). */
 };
 
 static inline bool grid_is_bounded(const struct grid *grid)

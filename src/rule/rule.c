@@ -77,7 +77,8 @@ static bool fail_unknown(struct span name, struct suggestion *suggestion, struct
     for (const struct rule_name *known = rule_names; known->name; known++)
         suggestion_offer(suggestion, known->name);
     return fail_input(error, "unknown rule %.*s%s", SPAN_QUOTE(name),
-                      *suggestion->hint ? suggestion->hint : "; see lifegen list rules, or give its folder with --rule-path");
+                      *suggestion->hint ? suggestion->hint
+                                        : "; see lifegen list rules, or give its folder with --rule-path");
 }
 
 static bool fail_unsupported_suffix(struct span text, struct lifegen_error *error)
@@ -87,7 +88,8 @@ static bool fail_unsupported_suffix(struct span text, struct lifegen_error *erro
 }
 
 /* A rule string comes first, then the user's own file of that name, a built-in name, and any other file. */
-static bool read_text(const char *name, const struct rule_search *search, struct rule *rule, struct lifegen_error *error)
+static bool read_text(const char *name, const struct rule_search *search, struct rule *rule,
+                      struct lifegen_error *error)
 {
     struct span text = span_of(name), base = text;
     char path[PATH_MAX];
@@ -105,10 +107,10 @@ static bool read_text(const char *name, const struct rule_search *search, struct
         return rule_file_read(path, rule, error);
     if ((span_take_suffix(&base, "super") || span_take_suffix(&base, "investigator")) && is_built_in(base))
         return fail_unsupported_suffix(text, error);
-    if (is_known)
-        return fail_within(error, "the rule %.*s is not valid: ", SPAN_QUOTE(text));
     if (search->allows_path && text_ends_with(name, ".rule"))
         return fail_input(error, "%.200s: no such file%s", name, suggestion.hint);
+    if (is_known)
+        return fail_within(error, "the rule %.*s is not valid: ", SPAN_QUOTE(text));
     return fail_unknown(text, &suggestion, error);
 }
 

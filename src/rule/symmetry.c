@@ -5,10 +5,21 @@
 #include "base/memory.h"
 
 static const struct table_shape shapes[] = {
-    {"vonNeumann", NEIGHBOURHOOD_VON_NEUMANN, 4, {0, 2, 3, 1}, "none, rotate4, rotate4reflect, reflect_horizontal, permute"},
-    {"Moore", NEIGHBOURHOOD_MOORE, 8, {4, 1, 6, 3, 7, 2, 5, 0},
+    {"vonNeumann",
+     NEIGHBOURHOOD_VON_NEUMANN,
+     4,
+     {0, 2, 3, 1},
+     "none, rotate4, rotate4reflect, reflect_horizontal, permute"},
+    {"Moore",
+     NEIGHBOURHOOD_MOORE,
+     8,
+     {4, 1, 6, 3, 7, 2, 5, 0},
      "none, rotate4, rotate8, rotate4reflect, rotate8reflect, reflect_horizontal, permute"},
-    {"hexagonal", NEIGHBOURHOOD_MOORE, 6, {4, 6, 3, 7, 5, 0}, "none, rotate2, rotate3, rotate6, rotate6reflect, permute"},
+    {"hexagonal",
+     NEIGHBOURHOOD_MOORE,
+     6,
+     {4, 6, 3, 7, 5, 0},
+     "none, rotate2, rotate3, rotate6, rotate6reflect, permute"},
     {"oneDimensional", NEIGHBOURHOOD_VON_NEUMANN, 2, {1, 2}, "none, reflect, permute"},
 };
 

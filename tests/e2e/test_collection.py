@@ -9,7 +9,8 @@ from command import GOLLY, lifegen, refused
 from golly import algorithm_for, bgolly, generation_of, macrocell_digest, rle_cells, rule_of
 
 GENERATIONS = 32
-PATTERNS = sorted(path for path in (GOLLY / "Patterns").rglob("*") if path.suffix in (".rle", ".mc", ".mcl", ".lif", ".gz"))
+SUFFIXES = ".rle", ".mc", ".mcl", ".lif", ".gz"
+PATTERNS = sorted(path for path in (GOLLY / "Patterns").rglob("*") if path.suffix in SUFFIXES)
 VON_NEUMANN = [path for path in PATTERNS if path.parent.name == "JvN"]
 SUPPORTED = [path for path in PATTERNS if path not in VON_NEUMANN]
 
@@ -27,7 +28,8 @@ def test_it_matches_bgolly(path):
     lifegen(path, "--save", "start.mc")
     start, algorithm = generation_of("start.mc"), algorithm_for(rule_of("start.mc"))
     # Macrocell holds the position too, and stays small, but only the hashing algorithms write it.
-    extension, cells = ("rle", rle_cells) if algorithm in ("QuickLife", "Larger than Life") else ("mc", macrocell_digest)
+    hashes = algorithm not in ("QuickLife", "Larger than Life")
+    extension, cells = ("mc", macrocell_digest) if hashes else ("rle", rle_cells)
     if extension == "rle":
         lifegen(path, "--save", "start.rle")
     lifegen(path, "-n", GENERATIONS, "--step", GENERATIONS, "--save", f"end.{extension}", "--save", "counts.csv")

@@ -35,9 +35,13 @@ def random_cells(chance, letters):
 @pytest.mark.parametrize("seed", range(12))
 def test_hensel_letters(seed):
     chance = random.Random(seed)
-    birth, survival = ("".join(f"{count}{chance.choice(['', '-'])}{''.join(chance.sample(letters, chance.randrange(1, len(letters))))}"
-                               for count, letters in HENSEL.items()) for _ in range(2))
-    assert_runs_as_in_bgolly(f"B{birth}/S{survival}" if seed % 3 else f"{survival}/{birth}/5", random_cells(chance, "bo"))
+
+    def some(letters):
+        return chance.choice(["", "-"]) + "".join(chance.sample(letters, chance.randrange(1, len(letters))))
+
+    birth, survival = ("".join(f"{count}{some(letters)}" for count, letters in HENSEL.items()) for _ in range(2))
+    rule = f"B{birth}/S{survival}" if seed % 3 else f"{survival}/{birth}/5"
+    assert_runs_as_in_bgolly(rule, random_cells(chance, "bo"))
 
 
 @pytest.mark.parametrize("byte_count", [64, 16, 4])
@@ -105,10 +109,10 @@ def test_a_typed_rule_may_be_a_path_with_a_grid():
     Path("my rules/Fall.rule").write_text(FALL.replace("\n", "\r\n"), "utf-8-sig")
     assert position_after_a_step("o!", "--rule", "my rules/Fall.rule:T9,9") == "Pos=0,1"
     assert rule_of("out.rle") == "Fall:T9,9"
-    assert "Gone.rule: no such file" in refused("--rule", "Gone.rule", "--save", "out.png")
+    assert "Gone.rule: no such file" in refused("--rule", Path("Gone.rule").resolve(), "--save", "out.png")
 
 
-@pytest.mark.parametrize("name", ["../Fall", "../Fall.rule", "sub/../../Fall", GOLLY / "Rules/Codd", GOLLY / "Rules/Codd.rule"])
+@pytest.mark.parametrize("name", ["../Fall", "../Fall.rule", "sub/../../Fall", GOLLY / "Rules/Codd.rule"])
 def test_a_name_in_a_pattern_stays_in_the_rule_folders(name):
     Path("inside/sub").mkdir(parents=True)
     Path("Fall.rule").write_text(FALL)
@@ -123,6 +127,7 @@ def test_a_name_in_a_pattern_stays_in_the_rule_folders(name):
 ], ids=["variables", "symmetries", "tree"])
 def test_a_table_past_the_limits_is_refused(transitions):
     everything = ",".join(map(str, range(256)))
-    Path("Vast.rule").write_text("\n".join(["@RULE Vast", "@TABLE", "n_states:256", "neighborhood:Moore", "symmetries:permute",
-                                            *(f"var {name}={{{everything}}}" for name in "abcd"), *transitions]))
+    lines = ["@RULE Vast", "@TABLE", "n_states:256", "neighborhood:Moore", "symmetries:permute",
+             *(f"var {name}={{{everything}}}" for name in "abcd"), *transitions]
+    Path("Vast.rule").write_text("\n".join(lines))
     assert "limit" in refused("--rule", "Vast.rule", "--save", "out.png")

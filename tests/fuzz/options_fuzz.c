@@ -1,13 +1,31 @@
 /* The input is a line for each option: its name, a space and its value. */
 #include "fuzz/fuzz.h"
 #include "job/options.h"
+#include "sweep/value_list.h"
+
+/* Not @FILE, which would read whatever file the input names. */
+static void check_values(const char *text)
+{
+    struct lifegen_error error;
+    struct value_list values = {0};
+    struct value_room room;
+    if (*text != '@' && value_list_parse(&values, text, false, &error))
+        require(values.count > 0 && value_list_at(&values, 0, &room) &&
+                value_list_at(&values, values.count - 1, &room));
+    value_list_free(&values);
+}
 
 static bool set_line(struct settings *settings, char *line, struct lifegen_error *error)
 {
     enum option_id id;
     const char *name = strsep(&line, " ");
-    return option_find(name, &id, error) &&
-           settings_set(settings, id, !option_specs[id].argument ? NULL : line ? line : "", error);
+    if (line)
+        check_values(line);
+    return option_find(name, &id, error) && settings_set(settings, id,
+                                                         !option_specs[id].argument ? NULL
+                                                         : line                     ? line
+                                                                                    : "",
+                                                         error);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

@@ -145,7 +145,8 @@ TEST(what_cannot_be_read_for_certain_is_refused_with_its_line)
 
 TEST(a_file_keeps_its_name_rule_position_and_generation)
 {
-    struct pattern pattern = parsed("#C first\n#N Gl\x1bider\n#CXRLE Pos=-7,5 Gen=3,480,106,827,776\n#r 23/36\n" GLIDER);
+    struct pattern pattern =
+        parsed("#C first\n#N Gl\x1bider\n#CXRLE Pos=-7,5 Gen=3,480,106,827,776\n#r 23/36\n" GLIDER);
     assert_string_equal(pattern.name, "Gl?ider");
     assert_string_equal(pattern.rule_text, "23/36");
     assert_int_equal(pattern.rule_line, 4);

@@ -13,7 +13,8 @@ static struct pattern parsed(const char *text)
 
 TEST(runs_and_trees_turn_alike)
 {
-    static const char *const sources[] = {"3o$o!", "[M2]\n***$*$\n4 0 1 0 0\n", "[M2]\n1 1 1 1 0\n1 1 0 0 0\n2 1 2 0 0\n"};
+    static const char *const sources[] = {"3o$o!", "[M2]\n***$*$\n4 0 1 0 0\n",
+                                          "[M2]\n1 1 1 1 0\n1 1 0 0 0\n2 1 2 0 0\n"};
     static const char *const expected[] = {
         [TRANSFORM_NONE] = "3o$o!",     [TRANSFORM_ROT90] = "2o$bo$bo!", [TRANSFORM_ROT180] = "2bo$3o!",
         [TRANSFORM_ROT270] = "o$o$2o!", [TRANSFORM_FLIPX] = "3o$2bo!",   [TRANSFORM_FLIPY] = "o$3o!",
@@ -77,8 +78,8 @@ TEST(runs_sort_into_row_order_at_any_scale)
         struct run runs[COUNT];
         for (int i = 0; i < COUNT; i++) {
             int place = i * 101 % COUNT;
-            runs[i] = (struct run){(place % SIDE - 11) * (INT64_C(1) << shift), (place / SIDE - 11) * (INT64_C(1) << shift),
-                                   (uint32_t)place, 1};
+            runs[i] = (struct run){(place % SIDE - 11) * (INT64_C(1) << shift),
+                                   (place / SIDE - 11) * (INT64_C(1) << shift), (uint32_t)place, 1};
         }
         assert_succeeds(runs_sort(runs, COUNT, &error));
         for (int i = 0; i < COUNT; i++)

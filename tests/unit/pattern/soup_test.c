@@ -50,7 +50,8 @@ TEST(a_draw_at_the_threshold_is_exact)
 {
     const double draw = 0.5488135039273248;
     for (int is_alive = 0; is_alive < 2; is_alive++) {
-        uint8_t *cells = drawn((struct soup_recipe){0, 1 - draw - (is_alive ? 0 : 0x1p-53), 2}, machine_cpu_level(), 1, 1);
+        uint8_t *cells =
+            drawn((struct soup_recipe){0, 1 - draw - (is_alive ? 0 : 0x1p-53), 2}, machine_cpu_level(), 1, 1);
         assert_int_equal(cells[0], is_alive);
         free(cells);
     }

@@ -39,8 +39,8 @@ static uint32_t next_state(const struct rule *rule, const char *inputs)
 }
 
 /* Equal subtrees are one node, so each node of `a` can have only one partner in `b`. */
-static void assert_same_subtree(const struct rule *a, const struct rule *b, uint32_t node_a, uint32_t node_b, int inputs,
-                                uint32_t *partners)
+static void assert_same_subtree(const struct rule *a, const struct rule *b, uint32_t node_a, uint32_t node_b,
+                                int inputs, uint32_t *partners)
 {
     if (!inputs || partners[node_a]) {
         assert_int_equal(inputs ? partners[node_a] - 1 : node_a, node_b);
@@ -48,7 +48,8 @@ static void assert_same_subtree(const struct rule *a, const struct rule *b, uint
     }
     partners[node_a] = node_b + 1;
     for (int state = 0; state < a->states; state++)
-        assert_same_subtree(a, b, a->tree.branches[node_a + state], b->tree.branches[node_b + state], inputs - 1, partners);
+        assert_same_subtree(a, b, a->tree.branches[node_a + state], b->tree.branches[node_b + state], inputs - 1,
+                            partners);
 }
 
 /* Frees both. */
