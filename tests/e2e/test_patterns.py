@@ -11,7 +11,7 @@ import pytest
 from PIL import Image
 
 import model
-from command import ROOT, lifegen, refused
+from command import LIFEGEN, ROOT, lifegen, refused
 from golly import algorithm_for, bgolly, generation_of, macrocell_digest, rle_cells, rule_of
 
 CASES = ROOT / "tests/cases"
@@ -40,7 +40,9 @@ def board_of(*arguments):
 
 
 def in_little_memory():
-    resource.setrlimit(resource.RLIMIT_DATA, (128 << 20, 128 << 20))
+    """A sanitizer reserves terabytes as it starts, so its builds go without the limit."""
+    if b"san_init" not in LIFEGEN.read_bytes():
+        resource.setrlimit(resource.RLIMIT_DATA, (128 << 20, 128 << 20))
 
 
 @pytest.mark.parametrize("name, cells", GOOD)
