@@ -21,6 +21,7 @@ struct output {
     int draft;                 /* -1 for a stream that gets its bytes at once */
     char draft_path[PATH_MAX]; /* empty while the draft has no name */
     uint64_t position, size;   /* both count the pending bytes */
+    bool is_on_trial;
     size_t pending_count;
     uint8_t *pending;
 };
@@ -228,18 +229,23 @@ static bool link_draft(const struct output *output, const char *path)
     return linkat(AT_FDCWD, draft, AT_FDCWD, path, AT_SYMLINK_FOLLOW) == 0;
 }
 
+static bool give_draft_a_name(struct output *output)
+{
+    char path[PATH_MAX];
+    if (output->draft_path[0])
+        return true;
+    if (!name_draft(&output->target, path) || !link_draft(output, path))
+        return false;
+    memcpy(output->draft_path, path, strlen(path) + 1);
+    return true;
+}
+
 static bool commit_file(struct output *output)
 {
-    if (!output->draft_path[0]) {
-        if (link_draft(output, output->target.path))
-            return true;
-        /* Only rename can replace a file. */
-        char path[PATH_MAX];
-        if (errno != EEXIST || !name_draft(&output->target, path) || !link_draft(output, path))
-            return false;
-        memcpy(output->draft_path, path, strlen(path) + 1);
-    }
-    if (rename(output->draft_path, output->target.path) != 0)
+    if (!output->draft_path[0] && link_draft(output, output->target.path))
+        return true;
+    /* Only rename can replace a file. */
+    if (!give_draft_a_name(output) || rename(output->draft_path, output->target.path) != 0)
         return false;
     output->draft_path[0] = '\0';
     return true;
@@ -252,6 +258,25 @@ bool output_commit(struct output *output, struct lifegen_error *error)
     if (output_is_stream(output))
         return commit_stream(output, error);
     return commit_file(output) || fail_writing(error, output->label);
+}
+
+bool output_commit_on_trial(struct output *output, struct lifegen_error *error)
+{
+    /* The folder may have changed during the run. */
+    if (!output_flush(output, error) || !target_find(output->label, &output->target, error))
+        return false;
+    output->is_on_trial = give_draft_a_name(output) && target_swap_in(&output->target, output->draft_path);
+    return output->is_on_trial || fail_writing(error, output->label);
+}
+
+void output_end_trial(struct output *output, bool keeps)
+{
+    if (!output->is_on_trial)
+        return;
+    if (!keeps)
+        target_swap_out(&output->target, output->draft_path);
+    forget_draft_name(output);
+    output->is_on_trial = false;
 }
 
 void output_free(struct output *output)

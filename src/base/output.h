@@ -51,5 +51,9 @@ bool output_flush(struct output *output, struct lifegen_error *error);
 
 bool output_commit(struct output *output, struct lifegen_error *error);
 
+/* For a file that must go again, and the old one come back, if a later commit fails. Ending no trial does nothing. */
+bool output_commit_on_trial(struct output *output, struct lifegen_error *error);
+void output_end_trial(struct output *output, bool keeps);
+
 /* Discards whatever was not committed. Takes NULL. */
 void output_free(struct output *output);

@@ -98,30 +98,13 @@ bool series_add(struct series *series, const void *bytes, size_t size, struct li
     return (close(file) == 0 || fail_writing(error, member.path)) && written;
 }
 
-static bool exchange(const struct member *member)
-{
-    return renameat2(AT_FDCWD, member->hidden, AT_FDCWD, member->target.path, RENAME_EXCHANGE) == 0;
-}
-
-/* An old file takes the hidden name, so that it can come back. A disk that cannot exchange names just replaces it. */
-static bool put_in_place(const struct member *member)
-{
-    if (member->target.kind == TARGET_FILE) {
-        if (exchange(member))
-            return true;
-        if (errno != EINVAL)
-            return false;
-    }
-    return rename(member->hidden, member->target.path) == 0;
-}
-
 static void take_back(const struct series *series, int64_t count)
 {
     struct member member;
     struct lifegen_error ignored;
     for (int64_t number = count - 1; number >= 0; number--)
-        if (find_member(series, number, &member, &ignored) && !exchange(&member) && errno == ENOENT)
-            unlink(member.target.path);
+        if (find_member(series, number, &member, &ignored))
+            target_swap_out(&member.target, member.hidden);
 }
 
 bool series_commit(struct series *series, struct lifegen_error *error)
@@ -130,7 +113,7 @@ bool series_commit(struct series *series, struct lifegen_error *error)
     bool replaced_any = false;
     for (int64_t number = 0; number < series->count; number++) {
         if (!find_member(series, number, &member, error) ||
-            !(put_in_place(&member) || fail_writing(error, member.path))) {
+            !(target_swap_in(&member.target, member.hidden) || fail_writing(error, member.path))) {
             take_back(series, number);
             return false;
         }

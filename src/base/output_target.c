@@ -145,6 +145,30 @@ void target_pass_on_permissions(const struct target *target, int descriptor)
     fchmod(descriptor, mode);
 }
 
+static bool exchange(const struct target *target, const char *hidden)
+{
+    return renameat2(AT_FDCWD, hidden, AT_FDCWD, target->path, RENAME_EXCHANGE) == 0;
+}
+
+bool target_swap_in(const struct target *target, const char *hidden)
+{
+    if (target->kind == TARGET_FILE) {
+        if (exchange(target, hidden))
+            return true;
+        if (errno != EINVAL)
+            return false;
+    }
+    return rename(hidden, target->path) == 0;
+}
+
+void target_swap_out(const struct target *target, const char *hidden)
+{
+    if (access(hidden, F_OK) == 0)
+        exchange(target, hidden);
+    else
+        unlink(target->path);
+}
+
 bool write_fully_at(int descriptor, const void *bytes, size_t count, uint64_t offset)
 {
     for (size_t done = 0; done < count;) {

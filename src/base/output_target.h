@@ -40,6 +40,11 @@ bool target_new_tag(uint64_t *tag);
 mode_t target_creation_mode(const struct target *target);
 void target_pass_on_permissions(const struct target *target, int descriptor);
 
+/* Puts the hidden file in the target's place. An old file takes the hidden name, so that it can come back, except on a
+ * disk that cannot exchange names. Sets errno on failure. */
+bool target_swap_in(const struct target *target, const char *hidden);
+void target_swap_out(const struct target *target, const char *hidden);
+
 /* Writes everything to a regular file. Sets errno on failure. */
 bool write_fully_at(int descriptor, const void *bytes, size_t count, uint64_t offset);
 

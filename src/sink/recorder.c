@@ -103,8 +103,8 @@ uint64_t recorder_size(const struct recorder *recorder, size_t destination)
     return sink->destination->type->is_sequence ? sink->sequence_bytes : output_size(sink->output);
 }
 
-/* The likeliest to fail go first, while no file has been replaced. */
-enum commit_turn { TURN_STREAMS, TURN_SEQUENCES, TURN_FILES, TURN_COUNT };
+/* A stream cannot be taken back but replaces nothing. A file can. A sequence takes itself back if it fails. */
+enum commit_turn { TURN_STREAMS, TURN_FILES, TURN_SEQUENCES, TURN_COUNT };
 
 static enum commit_turn turn_of(const struct sink *sink)
 {
@@ -113,18 +113,25 @@ static enum commit_turn turn_of(const struct sink *sink)
     return output_is_stream(sink->output) ? TURN_STREAMS : TURN_FILES;
 }
 
+static bool commit_sink(struct sink *sink, bool is_last, struct lifegen_error *error)
+{
+    if (turn_of(sink) == TURN_SEQUENCES)
+        return sink->destination->type->commit(sink, error);
+    return turn_of(sink) == TURN_STREAMS || is_last ? output_commit(sink->output, error)
+                                                    : output_commit_on_trial(sink->output, error);
+}
+
 bool recorder_commit(struct recorder *recorder, struct lifegen_error *error)
 {
-    for (enum commit_turn turn = 0; turn < TURN_COUNT; turn++) {
-        for (size_t i = 0; i < recorder->count; i++) {
-            struct sink *sink = recorder->sinks[i];
-            const struct sink_type *type = sink->destination->type;
-            if (turn_of(sink) == turn &&
-                !(type->commit ? type->commit(sink, error) : output_commit(sink->output, error)))
-                return false;
-        }
-    }
-    return true;
+    bool committed = true;
+    size_t left = recorder->count;
+    for (enum commit_turn turn = 0; turn < TURN_COUNT; turn++)
+        for (size_t i = 0; committed && i < recorder->count; i++)
+            if (turn_of(recorder->sinks[i]) == turn)
+                committed = commit_sink(recorder->sinks[i], --left == 0, error);
+    for (size_t i = 0; i < recorder->count; i++)
+        output_end_trial(recorder->sinks[i]->output, committed);
+    return committed;
 }
 
 void recorder_free(struct recorder *recorder)

@@ -35,6 +35,7 @@ CASES = [
     *(f"{SOUP} --bare -o out.{extension}" for extension in PICTURES),
     *(f"glider -n 2 -o out.{extension}" for extension in ["csv", "cells", "mc", "rle.gz", "mc.gz"]),
     f"{SOUP} --bare -o out%d.png",
+    f"{SOUP} --bare -o out%d.png -o out.gif -o new.apng -o out.csv",
     f"{SOUP} --bare --columns 2 -o out.png",
     f"{SOUP} --bare --format gif -o -",
     f"{SOUP} --bare --max-size 700 -o out.gif",
@@ -75,8 +76,7 @@ def run(words, files, **faults):
     return result, read_folder(folder)
 
 
-@pytest.mark.parametrize("case", CASES)
-def test_a_fault_gives_the_right_files_or_one_line_and_the_old_ones(case):
+def fail_every_call(case):
     words = shlex.split(case)
     if "-o" in words and "--threads" not in words:
         words += ["--threads", "1"]
@@ -96,4 +96,14 @@ def test_a_fault_gives_the_right_files_or_one_line_and_the_old_ones(case):
             failed_well = (result.returncode, files) == (1, before) and re.fullmatch(f".*({cause}).*\n", message)
             if not recovered and not failed_well:
                 faults.append(f"{name}={number}: status {result.returncode}, files {sorted(files)}, {message[:2000]}")
-    assert not faults, "\n".join(faults)
+    return faults
+
+
+@pytest.mark.parametrize("case", CASES)
+def test_a_fault_gives_the_right_files_or_one_line_and_the_old_ones(case):
+    assert fail_every_call(case) == []
+
+
+def test_that_holds_too_on_a_disk_where_drafts_need_names(monkeypatch):
+    monkeypatch.setenv("NAMED_DRAFTS", "1")
+    assert fail_every_call(f"{SOUP} --bare -o out%d.png -o out.gif -o new.csv") == []

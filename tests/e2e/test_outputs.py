@@ -160,6 +160,13 @@ def test_a_shorter_sequence_says_that_old_frames_remain():
     assert names() == [f"f{number:03}.png" for number in range(6)]
 
 
+def test_nothing_is_replaced_when_a_later_name_is_taken_by_a_folder():
+    Path("a.gif").write_text("old")
+    Path("4.png").mkdir()
+    assert "4.png" in refused(*SHORT, "-o", "a.gif", "-o", "%d.png")
+    assert Path("a.gif").read_text() == "old"
+
+
 def test_a_sequence_spares_its_own_input():
     lifegen(*SHORT, "--cell", 1, "-o", "f1.png")
     assert "f1.png" in refused("f1.png", "-n", 3, "-o", "f%d.png")
