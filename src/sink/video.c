@@ -10,7 +10,7 @@
 
 enum {
     MAX_SIDE_PX = 16384,            /* x264's limit */
-    MAX_AREA_PX = 8192 * 8192,      /* the encoders take some 30 bytes a pixel */
+    MAX_AREA_PX = 8192 * 8192,      /* the encoders take some 60 bytes a pixel */
     PLAYABLE_AREA_PX = 4096 * 2304, /* H.264's level 5.2, where hardware decoders end */
 };
 

@@ -201,8 +201,10 @@ static bool read_tags(const struct ffmpeg *av, AVIOContext *io, const char *form
     reader->pb = io;
     reader->io_open = refuse_to_open;
     int status = av->avformat_open_input(&reader, "", demuxer, NULL); /* frees the reader if it fails */
+    if (status == AVERROR(ENOMEM))                                    /* also its answer to an absurd count */
+        return fail_input(error, "the video is damaged, or too large for the memory left");
     if (status < 0)
-        return status == AVERROR(ENOMEM) ? fail_memory(error) : fail_input(error, "the video is damaged or cut short");
+        return fail_input(error, "the video is damaged or cut short");
     bool succeeded = split_provenance(av->av_dict_get(reader->metadata, PROVENANCE_TAG, NULL, 0), provenance, error);
     av->avformat_close_input(&reader);
     return succeeded;

@@ -30,7 +30,7 @@ struct tuning {
  * ash nearly free. In grain, arithmetic coding would treble the time to save a tenth of the size. */
 static const struct tuning h264_by_content[CONTENT_COUNT] = {
     [LARGE_CELLS] = {24, "cabac=1:partitions=p8x8:ref=1"},
-    [TWO_TONE_CELLS] = {32, "cabac=1:partitions=p8x8,p4x4:ref=2:merange=8:ipratio=4"},
+    [TWO_TONE_CELLS] = {32, "cabac=1:partitions=p8x8,p4x4:ref=2:merange=8:ipratio=2:chroma-qp-offset=2"},
     [SMALL_CELLS] = {26, "cabac=1:partitions=p8x8,p4x4:ref=2:merange=8"},
     [UNEVEN_CELLS] = {22, "cabac=1:partitions=p8x8,p4x4:ref=2"},
     [FINE_DETAIL] = {20, "cabac=1:partitions=p8x8,p4x4:ref=2"},

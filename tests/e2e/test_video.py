@@ -249,3 +249,7 @@ def test_a_missing_encoder_is_named(extension, encoder):
     functions = re.findall(r"X\((\w+)\)", (ROOT / "src/sink/ffmpeg.h").read_text())
     environment = with_libavformat("".join(f"void *{name}(void) {{ return 0; }}" for name in functions))
     assert f"without {encoder}; install" in refused("glider", "-o", f"a.{extension}", status=1, env=environment)
+
+
+def test_an_absurd_count_is_called_damage():
+    assert "damaged" in refused("info", ROOT / "tests/fuzz/seeds/provenance/absurd-count.mp4")
