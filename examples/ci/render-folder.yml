@@ -14,7 +14,7 @@ jobs:
           submodules: true
       - name: Build lifegen
         run: |
-          lifegen/scripts/bootstrap demo
+          lifegen/scripts/bootstrap build
           echo "$PWD/lifegen/build" >> "$GITHUB_PATH"
       # The sweep resumes from the cache, so only new and changed patterns are rendered.
       - uses: actions/cache@v4

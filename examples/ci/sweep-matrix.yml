@@ -20,7 +20,7 @@ jobs:
           submodules: true
       - name: Build lifegen
         run: |
-          lifegen/scripts/bootstrap demo
+          lifegen/scripts/bootstrap build
           echo "$PWD/lifegen/build" >> "$GITHUB_PATH"
       - name: Run a share of the jobs
         run: $SWEEP --shard ${{ matrix.shard }}/${{ strategy.job-total }}
@@ -40,7 +40,7 @@ jobs:
           submodules: true
       - name: Build lifegen
         run: |
-          lifegen/scripts/bootstrap demo
+          lifegen/scripts/bootstrap build
           echo "$PWD/lifegen/build" >> "$GITHUB_PATH"
       - uses: actions/download-artifact@v4
         with:

@@ -11,6 +11,8 @@
 #include "sweep/reports.h"
 #include "sweep/trial.h"
 
+#define DIGITS "0123456789"
+
 struct checker {
     const struct sweep *sweep;
     struct trial *trial;
@@ -18,6 +20,7 @@ struct checker {
     struct table inputs; /* inode to device */
     struct table names;  /* hash to job * MAX_TEXTS + output */
     struct buffer name, other_name;
+    bool has_series;
 };
 
 static bool find_input(const struct checker *checker, const struct stat *file, bool *is_input,
@@ -147,19 +150,25 @@ static bool check_path(const struct checker *checker, const char *path, struct l
     return true;
 }
 
+/* The name with "%d" in place of the stretch from `start` to `end` and any digits beside it. */
+static const char *without_number(struct buffer *buffer, const char *name, const char *start, const char *end,
+                                  struct lifegen_error *error)
+{
+    while (start > name && is_digit(start[-1]))
+        start--;
+    buffer->size = 0;
+    buffer_printf(buffer, "%.*s%%d%s", (int)(start - name), name, end + strspn(end, DIGITS));
+    return buffer_text(buffer, error);
+}
+
 /* Frame 10 of "1%d.png" is frame 0 of "11%d.png", so the digits around a frame number do not tell names apart. */
 static const char *distinct_part(struct buffer *buffer, const char *name, struct lifegen_error *error)
 {
     if (!is_series(name))
         return name;
     const char *start = strrchr(name, '%');
-    const char *end = start + 1 + strspn(start + 1, "0123456789");
-    end += *end == 'd';
-    while (start > name && is_digit(start[-1]))
-        start--;
-    buffer->size = 0;
-    buffer_printf(buffer, "%.*s%%d%s", (int)(start - name), name, end + strspn(end, "0123456789"));
-    return buffer_text(buffer, error);
+    const char *end = start + 1 + strspn(start + 1, DIGITS);
+    return without_number(buffer, name, start, end + (*end == 'd'), error);
 }
 
 static bool fail_collision(struct checker *checker, size_t output, struct lifegen_error *error)
@@ -180,14 +189,12 @@ static bool fail_collision(struct checker *checker, size_t output, struct lifege
     return fail_input(error, "%s would be written twice; drop the repeated value or --save", path);
 }
 
-static bool check_name_is_new(struct checker *checker, int64_t job, size_t output, struct lifegen_error *error)
+/* Fails for a name that is among those noted so far. */
+static bool check_is_free(struct checker *checker, const char *name, size_t output, struct lifegen_error *error)
 {
-    const char *name = distinct_part(&checker->name, checker->trial->variation.names[output], error);
-    if (!name)
-        return false;
     for (struct table_search search = {.key = table_key_of(name)}; table_find(&checker->names, &search, error);) {
         if (!search.is_found)
-            return table_add(&checker->names, search.key, (uint64_t)job * MAX_TEXTS + output, error);
+            return true;
         if (!variation_select(&checker->other, (int64_t)(search.value / MAX_TEXTS), error))
             return false;
         const char *other = distinct_part(&checker->other_name, checker->other.names[search.value % MAX_TEXTS], error);
@@ -195,6 +202,31 @@ static bool check_name_is_new(struct checker *checker, int64_t job, size_t outpu
             return other && fail_collision(checker, output, error);
     }
     return false;
+}
+
+static bool note_name(struct checker *checker, int64_t job, size_t output, struct lifegen_error *error)
+{
+    const char *typed = checker->trial->variation.names[output];
+    const char *name = distinct_part(&checker->name, typed, error);
+    checker->has_series |= is_series(typed);
+    return name && check_is_free(checker, name, output, error) &&
+           table_add(&checker->names, table_key_of(name), (uint64_t)job * MAX_TEXTS + output, error);
+}
+
+/* Any number in a still's name could be that of a frame in some job's series. */
+static bool check_stills_are_no_frames(struct checker *checker, struct lifegen_error *error)
+{
+    const struct variation *variation = &checker->trial->variation;
+    for (size_t i = 0; i < variation->file_count; i++) {
+        const char *name = variation->names[i];
+        for (const char *digits = text_base_name(name); !is_series(name) && (digits = strpbrk(digits, DIGITS));
+             digits += strspn(digits, DIGITS)) {
+            const char *series = without_number(&checker->name, name, digits, digits, error);
+            if (!series || !check_is_free(checker, series, i, error))
+                return false;
+        }
+    }
+    return true;
 }
 
 static bool check_not_reserved(const char *name, struct lifegen_error *error)
@@ -213,7 +245,7 @@ static bool check_files(struct checker *checker, int64_t job, struct lifegen_err
 {
     const struct variation *variation = &checker->trial->variation;
     for (size_t i = 0; i < variation->file_count; i++)
-        if (!check_not_reserved(variation->names[i], error) || !check_name_is_new(checker, job, i, error) ||
+        if (!check_not_reserved(variation->names[i], error) || !note_name(checker, job, i, error) ||
             !check_path(checker, variation->paths[i], error))
             return false;
     return true;
@@ -240,6 +272,10 @@ static bool check_all(struct checker *checker, const struct host *host, struct s
     for (int64_t job = 0; variation->file_count && job < sweep->job_count; job++)
         if (!sweep_poll(host, status, "checking names", job, sweep->job_count, error) ||
             !variation_select(variation, job, error) || !check_files(checker, job, error))
+            return false;
+    for (int64_t job = 0; checker->has_series && job < sweep->job_count; job++)
+        if (!sweep_poll(host, status, "checking frames' names", job, sweep->job_count, error) ||
+            !variation_select(variation, job, error) || !check_stills_are_no_frames(checker, error))
             return false;
     for (size_t i = 0; sweep->writes_reports && i < REPORT_COUNT; i++) {
         const char *path = files_join(&checker->name, sweep->folder, report_types[i].name, error);

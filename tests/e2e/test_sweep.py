@@ -146,6 +146,7 @@ def test_any_value_makes_one_safe_name_and_stays_text():
     ("--vary seed=1,2 --save a.gif", "add {seed}"),
     ("--vary seed=1,11 --vary size=11,1 --save {seed}{size}.gif", "two jobs would write runs/111.gif"),
     ("--vary seed=1,11 --save {seed}%d.png", "two jobs"),
+    ("--vary seed=1,2 --save a-{seed}.png --save {seed}/%d.png --save 2/0{seed}.png", "2/01.png"),
     ("--vary name=a/b,a:b --save {name}.gif", "a/b or a:b"),
     ("--vary seed=1 --save {seed}.gif --save ./1.gif", "twice"),
     ("--vary seed=1 --save {sed}.gif", "did you mean seed"),
