@@ -66,6 +66,13 @@ static bool video_check(const struct recording *recording, const struct codec *c
     return find_encoder(&av, codec, error) != NULL;
 }
 
+/* x264 and libvpx report a failed allocation as a general fault, and it is their only likely one. */
+static bool check_encoder(const struct ffmpeg *av, int status, struct lifegen_error *error)
+{
+    return ffmpeg_check(av, status, "encode the video", error) ||
+           fail_run(error, "%s; if memory is short, lower --cell or --resolution", error->message);
+}
+
 static void describe_video(AVCodecContext *encoder, const struct recording *recording)
 {
     encoder->width = yuv_padded(recording->canvas->width_px);
@@ -98,7 +105,7 @@ static bool start_encoder(struct video *video, const struct frame *first, struct
         status = av->avcodec_open2(video->encoder, NULL, &options);
     av->av_dict_free(&options);
     buffer_free(&settings);
-    return ffmpeg_check(av, status, "start the video encoder", error);
+    return check_encoder(av, status, error);
 }
 
 static bool make_picture(struct video *video, struct lifegen_error *error)
@@ -147,7 +154,7 @@ static bool start_video(struct video *video, const struct frame *first, struct l
 static bool encode(struct video *video, const AVFrame *picture, struct lifegen_error *error)
 {
     const struct ffmpeg *av = &video->av;
-    if (!ffmpeg_check(av, av->avcodec_send_frame(video->encoder, picture), "encode the video", error))
+    if (!check_encoder(av, av->avcodec_send_frame(video->encoder, picture), error))
         return false;
     int status;
     while ((status = av->avcodec_receive_packet(video->encoder, video->packet)) >= 0) {
@@ -156,7 +163,7 @@ static bool encode(struct video *video, const AVFrame *picture, struct lifegen_e
         if (!written)
             return false;
     }
-    return status == AVERROR(EAGAIN) || status == AVERROR_EOF || ffmpeg_check(av, status, "encode the video", error);
+    return status == AVERROR(EAGAIN) || status == AVERROR_EOF || check_encoder(av, status, error);
 }
 
 static bool encode_picture(struct video *video, struct lifegen_error *error)

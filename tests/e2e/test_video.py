@@ -113,7 +113,8 @@ def test_flat_colors_keep_their_values(extension, cell, colors):
 
 
 @pytest.mark.parametrize("look", [
-    "--size 80 --gosper", "--size 45x31 --cell 3 --bare", "--size 100 --cell 4 --graph", "--size 50 --cell 4 --grid --bare --rule bz",
+    "--size 80 --gosper", "--size 45x31 --cell 3 --bare", "--size 100 --cell 4 --graph",
+    "--size 50 --cell 4 --grid --bare --rule bz",
     "--size 90 --cell 4 --color-by trail --cmap magma", "--size 700 --resolution 400x300",
     "--size 64 --camera 0:32,32,64 --camera 100%:20,20,9 --resolution 320x240", "--size 64 --cell 4 --rule bz",
     "--size 1 --cell 1 --bare", "--size 50 --cell 5 --bare --rule replicator --colors white,black"])
