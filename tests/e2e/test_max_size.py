@@ -18,8 +18,8 @@ def count_frames(path):
                                         "stream=nb_read_frames", "-of", "csv=p=0", path]))
 
 
-@pytest.mark.parametrize("name, lost", [("a.gif", "the cell size"), ("a.apng", "the cell size"), ("a.mp4", "the quality"),
-                                        ("a.webm", "the quality")])
+@pytest.mark.parametrize("name, lost", [("a.gif", "the cell size"), ("a.apng", "the cell size"),
+                                        ("a.mp4", "the quality"), ("a.webm", "the quality")])
 def test_a_budget_is_met_with_every_frame(name, lost):
     lifegen(*RUN, "--save", name)
     budget = Path(name).stat().st_size * 3 // 4

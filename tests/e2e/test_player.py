@@ -9,23 +9,11 @@ from PIL import Image
 from selenium.webdriver import ActionChains, Keys
 
 import model
-from browser import DESKTOP, PHONE, canvas_pixels, chromium, find, page_errors, screen_pixels, visit, wait_until
+from browser import DESKTOP, PHONE, canvas_pixels, find, screen_pixels, visit, wait_until
 from command import lifegen, refused
 
 SOUP = ["--size", "40x30", "--seed", 3, "--cell", 4]
 BOARDS = model.run(model.soup(40, 30, seed=3), 1100)
-
-
-@pytest.fixture(scope="module")
-def shared_browser():
-    with chromium() as browser:
-        yield browser
-
-
-@pytest.fixture
-def browser(shared_browser):
-    yield shared_browser
-    assert page_errors(shared_browser) == []
 
 
 def open_page(browser, *arguments, screen=DESKTOP, playing=False):

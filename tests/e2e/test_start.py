@@ -80,7 +80,8 @@ def test_place_goes_over_a_soup_only_when_one_is_asked_for():
     wanted[5:7, 3:5] = 1
     assert np.array_equal(board(50, 50, "--seed", 1, "--place", "block@3,5", "-n", 0), wanted)
     assert box("--place", "block@-3,-5", "--place", "block@10,10") == (-3, -5, 15, 17)
-    assert "2x2 pattern does not fit at 9,0 on the 10x10" in refused("--size", 10, "--place", "block@9,0", "-o", "a.gif")
+    line = refused("--size", 10, "--place", "block@9,0", "--save", "a.gif")
+    assert "2x2 pattern does not fit at 9,0 on the 10x10" in line
 
 
 def test_the_grid_comes_from_the_options_then_the_file():

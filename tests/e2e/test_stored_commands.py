@@ -1,6 +1,7 @@
 """Every media file carries the command that makes it again."""
 import json
 import os
+import re
 import shlex
 import shutil
 import subprocess
@@ -34,7 +35,8 @@ def assert_remakes(path, *inputs):
 @pytest.fixture(autouse=True)
 def private_folder(scratch_folder):
     Path("private").mkdir()
-    Path("private/ship.rle").write_text("#CXRLE Pos=-3,2 Gen=7\n#N A <ship>\nx = 3, y = 3, rule = B36/S23:T20,18\nbo$2bo$3o!")
+    Path("private/ship.rle").write_text(
+        "#CXRLE Pos=-3,2 Gen=7\n#N A <ship>\nx = 3, y = 3, rule = B36/S23:T20,18\nbo$2bo$3o!")
     Path("private/open.cells").write_text("!secret\n.O\n..O\nOOO\n")
     Path("private/Wire.rule").write_text(WIRE)
 
@@ -68,10 +70,11 @@ def test_an_animation_and_a_still_from_one_run_are_each_made_again(options):
 
 
 def test_options_that_cannot_change_a_file_are_left_out():
-    lifegen("--gosper", "--size=80x80", "--frames=3", "--step=5", "--fps=10", "--plays=2", "--quality=best", "--cpu=scalar",
-            "--quiet", "--rule-path=private", "--name=x", "-oa.png", "-oa.gif")
+    lifegen("--gosper", "--size=80x80", "--frames=3", "--step=5", "--fps=10", "--plays=2", "--quality=best",
+            "--cpu=scalar", "--quiet", "--rule-path=private", "--name=x", "-oa.png", "-oa.gif")
     assert stored("a.png")["command"] == "lifegen --size 80 --gosper --generations 10 --save a.png"
-    assert lifegen("info", "a.gif").stdout == b"lifegen --size 80 --gosper --frames 3 --step 5 --fps 10 --plays 2 --save a.gif\n"
+    assert lifegen("info", "a.gif").stdout == (
+        b"lifegen --size 80 --gosper --frames 3 --step 5 --fps 10 --plays 2 --save a.gif\n")
 
 
 def test_a_pattern_from_standard_input_is_kept():
@@ -82,8 +85,9 @@ def test_a_pattern_from_standard_input_is_kept():
 def test_large_patterns_and_rule_files_are_named_with_a_hash():
     lifegen("--size", 200, "--save", "private/big.rle")
     lifegen("private/big.rle", "--rule", "private/Wire.rule", "-n", 1, "--save", "a.gif")
-    assert assert_remakes("a.gif", "private/big.rle", "private/Wire.rule").startswith("lifegen big.rle --rule Wire.rule")
-    assert [entry.split(":")[0] for entry in stored("a.gif")["inputs"].split(", ")] == ["big.rle crc32", "Wire.rule crc32"]
+    command = assert_remakes("a.gif", "private/big.rle", "private/Wire.rule")
+    assert command.startswith("lifegen big.rle --rule Wire.rule")
+    assert re.fullmatch(r"big.rle crc32:\w{8}, Wire.rule crc32:\w{8}", stored("a.gif")["inputs"])
 
 
 def test_a_budget_is_part_of_the_command():

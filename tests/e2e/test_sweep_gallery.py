@@ -7,20 +7,8 @@ from selenium.webdriver import ActionChains
 from selenium.webdriver.support.select import Select
 
 import model
-from browser import PHONE, canvas_pixels, chromium, find, page_errors, screen_pixels, visit, wait_until
+from browser import PHONE, canvas_pixels, find, screen_pixels, visit, wait_until
 from sweeps import column, rows_of, sweep
-
-
-@pytest.fixture(scope="module")
-def shared_browser():
-    with chromium() as browser:
-        yield browser
-
-
-@pytest.fixture
-def browser(shared_browser):
-    yield shared_browser
-    assert page_errors(shared_browser) == []
 
 
 def texts(browser, selector):

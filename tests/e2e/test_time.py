@@ -39,8 +39,8 @@ def test_frames_show_these_generations(options, expected):
 def test_a_step_shows_every_kth_generation(seed):
     random = np.random.RandomState(seed)
     width, height, step = random.randint(3, 70), random.randint(3, 70), random.randint(2, 9)
-    pixels = lifegen("--size", f"{width}x{height}", "--seed", seed, "--step", step, "--frames", 5, "--bare", "--cell", 1,
-                     "--save", "-", "--format", "rgb").stdout
+    pixels = lifegen("--size", f"{width}x{height}", "--seed", seed, "--step", step, "--frames", 5, "--bare",
+                     "--cell", 1, "--save", "-", "--format", "rgb").stdout
     boards = model.run(model.soup(width, height, seed), 4 * step)[::step]
     assert pixels == b"".join(model.picture(board, 1).tobytes() for board in boards)
 
