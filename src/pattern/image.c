@@ -49,8 +49,25 @@ static bool decode(png_image *image, struct pattern *pattern, struct lifegen_err
     return succeeded;
 }
 
+/* libpng allocates and clears as much as a chunk claims, before it finds that the file is shorter. */
+static bool check_chunk_lengths(struct span bytes, struct lifegen_error *error)
+{
+    enum { SIGNATURE_BYTES = 8, LENGTH_BYTES = 4, TYPE_BYTES = 4, CHECKSUM_BYTES = 4 };
+    for (size_t next = SIGNATURE_BYTES; next + LENGTH_BYTES + TYPE_BYTES <= span_length(bytes);) {
+        const char *chunk = bytes.start + next;
+        if (memcmp(chunk + LENGTH_BYTES, "IEND", TYPE_BYTES) == 0)
+            break;
+        next += LENGTH_BYTES + TYPE_BYTES + (size_t)png_get_uint_32((png_const_bytep)chunk) + CHECKSUM_BYTES;
+        if (next > span_length(bytes))
+            return fail_input(error, "the PNG image is damaged or cut short");
+    }
+    return true;
+}
+
 bool image_read(struct span bytes, struct pattern *pattern, struct lifegen_error *error)
 {
+    if (!check_chunk_lengths(bytes, error))
+        return false;
     png_image image = {.version = PNG_IMAGE_VERSION};
     bool succeeded = png_image_begin_read_from_memory(&image, bytes.start, span_length(bytes))
                          ? decode(&image, pattern, error)

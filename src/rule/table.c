@@ -160,7 +160,7 @@ static bool expand(struct table *table, const struct term *const *terms, int cou
         return fail_expansion(error);
     for (size_t choice = 0; choice < choice_count; choice++) {
         uint32_t sets[MOST_TERMS];
-        const struct term *term = NULL;
+        const struct term *term = terms[0];
         for (int i = 0; i < count; i++) {
             term = terms[i];
             size_t rest = choice;
@@ -179,7 +179,7 @@ static bool expand(struct table *table, const struct term *const *terms, int cou
 
 static bool read_transition(struct table *table, struct span line, struct lifegen_error *error)
 {
-    const struct term *terms[MOST_TERMS];
+    const struct term *terms[MOST_TERMS] = {table->terms};
     int count = table->shape->ring_size + 2;
     bool is_packed = table->rule->states <= 10 && span_holds_only(line, "0123456789");
     for (int i = 0; i < count; i++) {

@@ -173,6 +173,7 @@ TEST(an_argument_is_a_file_a_name_a_code_or_rle)
     assert_refused(pattern_load("glidr", &pattern, &error), "did you mean glider?");
     assert_refused(pattern_load("bo$2bo$3o", &pattern, &error), "must end in !");
     assert_refused(pattern_load("tests/missing.rle", &pattern, &error), "tests/missing.rle: no such file");
+    assert_refused(pattern_load("tests/fuzz/seeds/pattern/long-chunk.png", &pattern, &error), "damaged or cut short");
     assert_refused(pattern_load("tests", &pattern, &error), "tests: cannot read it: Is a directory");
 }
 
