@@ -23,7 +23,7 @@ FAMILIES = {
     "WireWorld": ("WireWorld", "T1024,1024", "RuleLoader", 4, 8, 10),
     "Codd's table": ("Codd", "T1024,1024", "RuleLoader", 8, 8, 10),
     "Larger than Life, range 5": ("R5,C0,M1,S34..58,B34..45,NM", "T1024,1024", LARGER, 2, 40, 5),
-    "Larger than Life, range 150": ("R150,C0,M1,S45301..90601,B45301..90601,NM", "T1024,1024", LARGER, 2, 20, 5),
+    "Larger than Life, range 150": ("R150,C0,M1,S9000..52000,B9000..45300,NM", "T1024,1024", LARGER, 2, 20, 5),
     "Larger than Life, diamond": ("R7,C0,M1,S30..58,B34..55,NN", "T1024,1024", LARGER, 2, 8, 5),
     "Larger than Life, circle": ("R7,C0,M1,S50..90,B54..85,NC", "T1024,1024", LARGER, 2, 4, 5),
     "Life, Klein bottle": ("B3/S23", "K1024*,1024", "QuickLife", 2, 300, 2),
@@ -33,6 +33,8 @@ NAMED = ["highlife", "daynight", "morley", "anneal", "diamoeba", "2x2"]
 # Whole processes: a small pattern on a large grid, and long ranges in the open.
 SPARSE = {
     "acorn on a 4096² torus": ("B3/S23:T4096,4096", "bo$3bo$2o2b3o!", "QuickLife", 5000),
+    "acorn on a 1501² torus": ("B3/S23:T1501,1501", "bo$3bo$2o2b3o!", "QuickLife", 20000),
+    "acorn on a 3000² Klein bottle": ("B3/S23:K3000*,3000", "bo$3bo$2o2b3o!", "QuickLife", 8000),
     "a glider on a 20000² torus": ("B3/S23:T20000,20000", "bo$2bo$3o!", "QuickLife", 30000),
     "a growing range-6 blob": ("R6,C0,M1,S20..80,B5..50,NM", "9o$9o$4ob4o!", LARGER, 200),
 }

@@ -41,7 +41,7 @@ struct engine_type {
 extern const struct engine_type board_engine;        /* a bounded grid */
 extern const struct engine_type spacetime_engine;    /* an elementary rule on a bounded grid: a row a generation */
 extern const struct engine_type growing_engine;      /* a board that follows its pattern, for long ranges */
-extern const struct engine_type sparse_start_engine; /* a large torus or plane: tiles, then a board once it is busy */
+extern const struct engine_type sparse_start_engine; /* a large bounded grid: tiles, then a board once it is busy */
 extern const struct engine_type tiles_engine;
 extern const struct engine_type hashlife_engine;
 extern const struct engine_type adaptive_engine; /* tiles or HashLife, whichever is faster at the time */

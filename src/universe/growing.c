@@ -1,5 +1,5 @@
 /* A board that covers only its pattern and a margin, and is replaced as the pattern grows, shrinks or moves. It runs
- * long ranges on unbounded grids, and makes a small pattern on a large twisted grid cost only its own size. */
+ * long ranges on unbounded grids, and makes a small pattern on a large grid cost only its own size. */
 #include <stdlib.h>
 #include <string.h>
 

@@ -31,7 +31,7 @@ static const struct engine_type *bounded_engine(const struct rule *rule, const s
     bool is_large = (wide_int)grid->width * grid->height >= LARGE_GRID_CELLS;
     if (engine != ENGINE_AUTO || !is_large || !rule_keeps_space_empty(rule))
         return &board_engine;
-    return suits_tiles(rule, grid) ? &sparse_start_engine : &growing_engine;
+    return is_long_range(rule) ? &growing_engine : &sparse_start_engine;
 }
 
 static const struct engine_type *unbounded_engine(const struct rule *rule, const struct grid *grid, enum engine engine)
