@@ -73,9 +73,9 @@ static vector age_row(const struct block_format *format, vector live, vector pro
 /* The lanes of two neighbouring vectors, from lane `start` of the first. Loading from there instead would stall, since
  * the vectors have just been stored. */
 #if KERNEL_VECTOR_BYTES == 32
-#define LANES_FROM(start, a, b) __builtin_shufflevector(a, b, start, start + 1, start + 2, start + 3)
+#define LANES_FROM(start, a, b) __builtin_shufflevector(a, b, start, (start) + 1, (start) + 2, (start) + 3)
 #else
-#define LANES_FROM(start, a, b) __builtin_shufflevector(a, b, start, start + 1)
+#define LANES_FROM(start, a, b) __builtin_shufflevector(a, b, start, (start) + 1)
 #endif
 
 /* One generation of these vectors. */
