@@ -23,7 +23,8 @@ def test_the_readmes_commands_run():
 
 @pytest.mark.parametrize("script", SCRIPTS)
 def test_an_example_script_makes_its_files(script):
-    subprocess.run([ROOT / "examples" / script], env=ENVIRONMENT, check=True)
+    shortened = {"FRAMES": "12", "RESOLUTION": "320x180"}
+    subprocess.run([ROOT / "examples" / script], env={**ENVIRONMENT, **shortened}, check=True)
     assert os.listdir() and all(path.stat().st_size for path in Path().iterdir())
 
 
