@@ -8,6 +8,7 @@ enum {
     /* The count of threads is written into an H.264 stream, and changes how VP9 is coded. */
     PIXELS_A_THREAD = 512 * 512,
     MAX_THREADS = 8,
+    VP9_MAX_QUANTISER = 63,
 };
 
 enum content {
@@ -38,14 +39,15 @@ static const struct tuning h264_by_content[CONTENT_COUNT] = {
 };
 
 #define H264_THOROUGH "cabac=1:partitions=p8x8,p4x4,i4x4:ref=3:me=umh:merange=16"
+#define H264_EXHAUSTIVE H264_THOROUGH ":subme=7:trellis=2:ref=5"
 
 static const struct tuning h264_by_quality[] = {
     [QUALITY_FAST] = {0, "cabac=0:partitions=none:ref=1"},
     [QUALITY_BALANCED] = {0, ""},
     [QUALITY_BEST] = {-10, H264_THOROUGH},
     [QUALITY_SMALL] = {3, H264_THOROUGH},
-    [QUALITY_SMALLER] = {8, H264_THOROUGH},
-    [QUALITY_SMALLEST] = {13, H264_THOROUGH},
+    [QUALITY_SMALLER] = {9, H264_EXHAUSTIVE},
+    [QUALITY_SMALLEST] = {17, H264_EXHAUSTIVE},
 };
 
 /* libvpx splits blocks finely enough for small cells only if told that they are screen content. */
@@ -63,7 +65,7 @@ static const struct tuning vp9_by_content[CONTENT_COUNT] = {
 static const struct tuning vp9_by_quality[] = {
     [QUALITY_FAST] = {0, "cpu-used=8"},     [QUALITY_BALANCED] = {0, ""},
     [QUALITY_BEST] = {-10, VP9_THOROUGH},   [QUALITY_SMALL] = {5, VP9_THOROUGH},
-    [QUALITY_SMALLER] = {13, VP9_THOROUGH}, [QUALITY_SMALLEST] = {21, VP9_THOROUGH},
+    [QUALITY_SMALLER] = {15, VP9_THOROUGH}, [QUALITY_SMALLEST] = {28, VP9_THOROUGH ";cpu-used=0"},
 };
 
 static enum content content_of(const struct frame *frame)
@@ -105,5 +107,5 @@ void video_settings_vp9(struct buffer *options, const struct frame *first, enum 
     struct tuning level = vp9_by_quality[quality];
     append_shared(options, first->canvas);
     buffer_printf(options, "deadline=realtime;lag-in-frames=0;row-mt=1;frame-parallel=0;b=0;crf=%d;%s;%s",
-                  content.quantiser + level.quantiser, content.options, level.options);
+                  min_int(content.quantiser + level.quantiser, VP9_MAX_QUANTISER), content.options, level.options);
 }

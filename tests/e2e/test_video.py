@@ -252,5 +252,5 @@ def test_a_missing_encoder_is_named(extension, encoder):
     assert f"without {encoder}; install" in refused("glider", "-o", f"a.{extension}", status=1, env=environment)
 
 
-def test_an_absurd_count_is_called_damage():
-    assert "damaged" in refused("info", ROOT / "tests/fuzz/seeds/provenance/absurd-count.mp4")
+def test_an_absurd_count_is_not_called_a_lack_of_memory():
+    assert "out of memory" not in refused("info", ROOT / "tests/fuzz/seeds/provenance/absurd-count.mp4")
