@@ -15,7 +15,7 @@ static struct planes shape_of(const struct universe *model)
 {
     const struct rule *rule = model->rule;
     struct planes shape = {.width = (int)model->grid.width, .height = (int)model->grid.height};
-    shape.is_banded = rule_runs_on_bits(rule) && rule->family != RULE_ELEMENTARY;
+    shape.is_banded = rule_runs_on_bits(rule) && model->type != &spacetime_engine;
     shape.rows = shape.is_banded ? (shape.height + BANDS - 1) / BANDS : shape.height;
     shape.last_band = (shape.height - 1) / shape.rows;
     shape.last_row = (shape.height - 1) % shape.rows;

@@ -74,3 +74,10 @@ def test_a_glider_is_found_after_two_to_the_62():
     lifegen("glider", "-n", "2^62", "--step", "2^62", "--save", "counts.csv")
     first, last = (line.split(",") for line in Path("counts.csv").read_text().splitlines()[1:])
     assert list(map(int, last)) == [2**62, 5, 5, 5, int(first[4]) + 2**60, int(first[5]) + 2**60, 3, 3]
+
+
+@pytest.mark.parametrize("rule", ["W30", "W110", "B03/S23", "briansbrain", "wireworld", "LifeHistory", "R1/T1/C3/NM"])
+def test_a_growing_board_agrees_with_tiles(rule):
+    board, tiles = (lifegen("acorn", "--rule", rule, "-n", 70, "--engine", engine, "-o", "-", "--format", "rle").stdout
+                    for engine in ("board", "tiles"))
+    assert board == tiles
