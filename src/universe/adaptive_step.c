@@ -20,7 +20,7 @@ struct request {
 /* In short steps HashLife seldom wins, and in long ones it seldom loses by much. */
 static double allowance(const struct adaptive *self, struct request request)
 {
-    return (self->all_work + self->tile_rate * request.left) / (request.step < LONG_STEP ? 12 : 4) - self->loss;
+    return (self->all_work + self->tile_rate * request.left) / (request.step < LONG_STEP ? 8 : 4) - self->loss;
 }
 
 /* Since the last call. It includes censuses, whose cost differs between the engines too. */
@@ -146,10 +146,11 @@ static bool review(struct adaptive *self, struct request request, struct lifegen
     if (!tree_summarise(self->store, hashlife->tree, &summary, error))
         return false;
     double busy_rate = summary.leaves * block_generation_work(&self->store->format), old_rate = self->tile_rate;
-    double probe_work = 4 * CONVERSION_WORK * summary.leaves + PROBE_GENERATIONS * busy_rate + LEAST_STAKE / 16.0;
+    double probe_work =
+        2 * CONVERSION_WORK * summary.leaves + 4 * busy_rate + PROBE_GENERATIONS * old_rate + LEAST_STAKE / 16.0;
     bool can_leave = can_hold_leaves(self, summary.leaves) && hashlife->tree.level < 64;
     bool is_spent = allowance(self, request) <= 0;
-    double needed_work = (is_spent ? 4 : 24) * probe_work;
+    double needed_work = (is_spent ? 2 : 24) * probe_work;
     if (can_leave && stay->work >= needed_work) {
         if (!probe_tile_rate(self, request.step, error))
             return false;
@@ -160,7 +161,7 @@ static bool review(struct adaptive *self, struct request request, struct lifegen
         /* A probe would cost too much beside the work so far. */
         self->tile_rate = can_leave && old_rate ? old_rate : busy_rate;
         stay->is_trial &= busy_rate < 4 * old_rate;
-        stay->most_work = 2 * stay->work + LEAST_STAKE;
+        stay->most_work = 1.5 * stay->work + LEAST_STAKE;
         stay->least_work = is_spent ? stay->most_work : 0;
         self->loss = can_leave ? self->loss : 0;
         return true;
