@@ -128,12 +128,23 @@ static bool may_be_media(const struct settings *settings)
     return settings->pattern && stat(settings->pattern, &status) == 0 && S_ISREG(status.st_mode);
 }
 
+/* Otherwise a damaged or foreign video would be refused as a pattern that is not text. */
+static bool check_could_be_pattern(const char *path, struct lifegen_error *error)
+{
+    const struct sink_type *type = sink_type_for(path, NULL, false, error);
+    return !type || !(type->uses & USES_TIMING) ||
+           fail_input(error, "%s carries no command: lifegen did not save it, it is damaged, or its type has no room",
+                      path);
+}
+
 bool info_command(const struct settings *settings, struct lifegen_error *error)
 {
     struct provenance provenance = {0};
-    bool is_done = (!may_be_media(settings) || sink_read_provenance(settings->pattern, &provenance, error)) &&
-                   (provenance.command ? describe_media(&provenance, settings->given[OPTION_JSON], error)
-                                       : describe_pattern(settings, error));
+    bool is_done =
+        (!may_be_media(settings) || (sink_read_provenance(settings->pattern, &provenance, error) &&
+                                     (provenance.command || check_could_be_pattern(settings->pattern, error)))) &&
+        (provenance.command ? describe_media(&provenance, settings->given[OPTION_JSON], error)
+                            : describe_pattern(settings, error));
     provenance_free(&provenance);
     return is_done;
 }

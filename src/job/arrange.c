@@ -23,7 +23,8 @@ static bool check_typed_grid(const struct settings *settings, struct grid typed,
     const char *option = NULL;
     if (settings->given[OPTION_EDGE] && (enum edge)settings->edge != typed.edge)
         option = "edge";
-    if (settings->given[OPTION_SIZE] && (settings->size.width != typed.width || settings->size.height != typed.height))
+    if (settings->given[OPTION_SIZE] && ((typed.width && settings->size.width != typed.width) ||
+                                         (typed.height && settings->size.height != typed.height)))
         option = "size";
     return typed.edge == EDGE_OPEN || !option ||
            fail_input(error, "--%s contradicts the grid in --rule %s; keep one", option, settings->rule);
@@ -69,7 +70,8 @@ static struct dimensions roomy_size(struct start *start)
     return size;
 }
 
-static bool choose_grid(struct start *start, const struct settings *settings, struct grid suffix,
+/* A grid typed with --rule stands, so on a tube --size only bounds the soup. A file's grid gives way to it. */
+static bool choose_grid(struct start *start, const struct settings *settings, struct grid suffix, bool is_typed,
                         struct lifegen_error *error)
 {
     struct grid *grid = &start->grid;
@@ -83,7 +85,7 @@ static bool choose_grid(struct start *start, const struct settings *settings, st
 
     if (grid->edge == EDGE_OPEN) {
         *grid = (struct grid){0};
-    } else if (settings->given[OPTION_SIZE] || (!grid->width && !grid->height)) {
+    } else if ((settings->given[OPTION_SIZE] && !is_typed) || (!grid->width && !grid->height)) {
         struct dimensions size =
             is_generated || settings->given[OPTION_SIZE] ? generated_size(start, settings) : roomy_size(start);
         grid->width = size.width;
@@ -157,8 +159,9 @@ bool arrange_start(struct start *start, const struct settings *settings, struct 
 {
     start->has_soup = settings->given[OPTION_SEED] || settings->given[OPTION_DENSITY] ||
                       (start->pattern_count == 0 && !is_elementary(start));
+    bool is_typed = typed_grid.edge != EDGE_OPEN;
     return check_typed_grid(settings, typed_grid, error) &&
-           choose_grid(start, settings, typed_grid.edge != EDGE_OPEN ? typed_grid : file_grid, error) &&
+           choose_grid(start, settings, is_typed ? typed_grid : file_grid, is_typed, error) &&
            (!start->has_main_pattern || place_main_pattern(start, settings, error)) &&
            check_placements(start, settings, error) &&
            ((!start->has_soup && start->pattern_count > 0) || generate(start, settings, error));

@@ -47,14 +47,9 @@ static bool shrink_picture(struct take *take, double scale)
 static bool fail_over_budget(const struct take *take, uint64_t budget_bytes, uint64_t least_bytes,
                              struct lifegen_error *error)
 {
-    int64_t frames = (int64_t)(0.9 * (double)take->recording.frames * (double)budget_bytes / (double)least_bytes);
-    char shorter[64] = "";
-    if (frames > 1)
-        snprintf(shorter, sizeof shorter, ", or about %" PRId64 " frames,", frames);
     /* A longer number in the stored command takes a few bytes more. */
-    return fail_run(error,
-                    "%s does not fit in %" PRIu64 " bytes even at its smallest; --max-size %" PRIu64 "kB%s would",
-                    take->outputs[0]->path, budget_bytes, (least_bytes + 100) / 1000 + 1, shorter);
+    return fail_run(error, "%s does not fit in %" PRIu64 " bytes even at its smallest; --max-size %" PRIu64 "kB would",
+                    take->outputs[0]->path, budget_bytes, (least_bytes + 100) / 1000 + 1);
 }
 
 static void report_losses(const struct take *take, const struct canvas *wanted, bool lost_quality)

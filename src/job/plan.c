@@ -35,8 +35,9 @@ static wide_int requested_generations(const struct job *job)
         return (wide_int)(requested_frames(job) - 1) * settings->step.first;
     if (ends_by_itself(settings))
         return DEFAULT_CAP;
-    if (job->start->rule->family == RULE_ELEMENTARY && job->start->grid.height)
-        return job->start->grid.height - 1;
+    int64_t rows = job->start->grid.height || settings->pattern ? job->start->grid.height : settings->size.height;
+    if (job->start->rule->family == RULE_ELEMENTARY && rows)
+        return rows - 1;
     bool is_animated = (job->needs & NEEDS_EVERY_FRAME) || job->output_count == 0 || given[OPTION_DURATION];
     return is_animated ? DEFAULT_GENERATIONS : 0;
 }

@@ -89,6 +89,7 @@ struct universe *board_clone(struct universe *universe, struct lifegen_error *er
     memcpy(clone->planes.cells, planes->cells,
            planes->age_planes * planes->plane_stride + planes->rows * planes->stride);
     clone->newest_row = board->newest_row;
+    clone->last_given_row = board->last_given_row;
     return &clone->universe;
 }
 

@@ -23,8 +23,8 @@ struct board {
     struct stepper *stepper; /* made by the first step */
     bool has_stepped; /* since cells were added, so the side halos are filled and `spare` is the generation before */
 
-    int newest_row;  /* space-time only */
-    int unseen_rows; /* likewise: how many, up to the newest, may have changed since the last census */
+    int newest_row, last_given_row; /* space-time only */
+    int unseen_rows;                /* likewise: how many, up to the newest, may have changed since the last census */
 };
 
 static inline struct board *as_board(struct universe *universe)

@@ -8,6 +8,32 @@
 
 enum { POLL_CELLS = 1 << 24 };
 
+static void join_ends(const struct board *board, uint8_t *row)
+{
+    bool wraps = board->universe.grid.edge == EDGE_TORUS;
+    row[-1] = wraps && row[board->planes.width - 1];
+    row[board->planes.width] = wraps && row[0];
+}
+
+/* The newest row is the last one given. Only where the rule leaves the rows below it empty may the picture be a saved
+ * one that had got further, and then its generation says how far. */
+static void find_newest_row(struct board *board)
+{
+    const struct universe *universe = &board->universe;
+    const struct planes *planes = &board->planes;
+    int given = board->last_given_row, reached = (int)min_int64(universe->generation, planes->height - 1);
+    board->unseen_rows = planes->height;
+    board->newest_row = given;
+    if (reached <= given || (reached > given + 1 && !rule_keeps_space_empty(universe->rule)))
+        return;
+    uint8_t *last = planes_row(planes, given), *next = planes_row(planes, given + 1);
+    join_ends(board, last);
+    PICK_VARIANT(elementary_kernel, universe->host->cpu)->step(universe->rule->number, last, next, planes->width);
+    if (!memchr(next, 1, (size_t)planes->width))
+        board->newest_row = reached;
+    memset(next, 0, (size_t)planes->width);
+}
+
 static struct universe *create(const struct universe *model, struct lifegen_error *error)
 {
     const struct grid *grid = &model->grid;
@@ -17,9 +43,8 @@ static struct universe *create(const struct universe *model, struct lifegen_erro
         return NULL;
     }
     struct universe *universe = board_create(model, error);
-    /* A saved picture resumes from the row that its generation had reached, even if that row is empty. */
     if (universe)
-        as_board(universe)->newest_row = (int)min_int64(max_int64(model->generation, 0), grid->height - 1);
+        find_newest_row(as_board(universe));
     return universe;
 }
 
@@ -27,18 +52,20 @@ static bool add_runs(struct universe *universe, const struct run *runs, size_t c
 {
     struct board *board = as_board(universe);
     for (size_t i = 0; i < count; i++)
-        board->newest_row = max_int(board->newest_row, (int)runs[i].y);
-    board->unseen_rows = board->planes.height;
-    return board_add_runs(universe, runs, count, error);
+        board->last_given_row = max_int(board->last_given_row, (int)runs[i].y);
+    bool is_added = board_add_runs(universe, runs, count, error);
+    find_newest_row(board);
+    return is_added;
 }
 
 static bool add_window(struct universe *universe, struct rect window, const uint8_t *states, size_t stride,
                        struct lifegen_error *error)
 {
     struct board *board = as_board(universe);
-    board->newest_row = max_int(board->newest_row, (int)window.bottom - 1);
-    board->unseen_rows = board->planes.height;
-    return board_add_window(universe, window, states, stride, error);
+    board->last_given_row = max_int(board->last_given_row, (int)window.bottom - 1);
+    bool is_added = board_add_window(universe, window, states, stride, error);
+    find_newest_row(board);
+    return is_added;
 }
 
 static void scroll(struct board *board)
@@ -57,12 +84,10 @@ static bool step(struct universe *universe, int64_t generations, struct lifegen_
     struct board *board = as_board(universe);
     const struct planes *planes = &board->planes;
     const struct elementary_kernel *kernel = PICK_VARIANT(elementary_kernel, universe->host->cpu);
-    bool wraps = universe->grid.edge == EDGE_TORUS;
     int64_t poll_interval = POLL_CELLS / planes->stride + 1;
     for (int64_t done = 1; done <= generations; done++) {
         uint8_t *newest = planes_row(planes, board->newest_row);
-        newest[-1] = wraps && newest[planes->width - 1];
-        newest[planes->width] = wraps && newest[0];
+        join_ends(board, newest);
         board->unseen_rows = min_int(board->unseen_rows + 1, planes->height);
         if (board->newest_row + 1 < planes->height)
             board->newest_row++;

@@ -108,3 +108,15 @@ def test_generations_continue_from_the_file():
     row = first_row("g.rle", "--start", 2)
     assert (row["generation"], row["x"], row["y"]) == (5000000002, -7, 4)
     assert first_row("g.rle", "--count-from", 3)["generation"] == 3
+
+
+def test_size_bounds_the_soup_on_a_tube():
+    assert saved_rule("--rule", "B3/S23:T0,20", "--size", "100x20") == "B3/S23:T0,20"
+    assert box("--rule", "B3/S23:T0,20", "--size", "100x20") == (0, 0, 100, 20)
+
+
+def test_an_elementary_picture_grows_from_its_last_row_whatever_its_generation():
+    triangle = board(21, 8, "--rule", "W30", "--size", "21x8")
+    assert np.array_equal(board(21, 8, "--rule", "W30", "--size", "21x8", "--count-from", 3), triangle)
+    lifegen("--rule", "W30", "--size", "21x8", "-n", 4, "--count-from", 100, "--save", "w.rle")
+    assert np.array_equal(board(41, 30, "w.rle", "--size", "41x30", "-n", 3)[11:19, 10:31], triangle)

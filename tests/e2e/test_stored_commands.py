@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from command import BUILD, lifegen
+from command import BUILD, lifegen, refused
 
 WIRE = "@RULE Wire\n@TABLE\nn_states:2\nneighborhood:vonNeumann\nsymmetries:rotate4\n0,1,0,0,0,1\n"
 
@@ -93,3 +93,8 @@ def test_large_patterns_and_rule_files_are_named_with_a_hash():
 def test_a_budget_is_part_of_the_command():
     lifegen("-n", 20, "--max-size", "30kB", "--save", "a.gif")
     assert "--max-size 30000" in assert_remakes("a.gif")
+
+
+def test_a_video_without_a_command_is_not_taken_for_a_pattern():
+    lifegen("-n", 1, "--save", "a.y4m")
+    assert "carries no command" in refused("info", "a.y4m")

@@ -30,6 +30,7 @@ def generations(*arguments):
     ("acorn --until settled --frames 3", [0, 1, 2]),
     ("pulsar --loop --step 2", [0, 2, 4]),
     ("--rule W30 --size 9x4", range(4)),
+    ("--rule W30 --size 9x4 --edge open", range(4)),
 ])
 def test_frames_show_these_generations(options, expected):
     assert generations(*options.split()) == list(expected)
