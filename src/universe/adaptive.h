@@ -2,7 +2,7 @@
  *
  * What tiles cost a generation is steady and quick to measure. What HashLife will cost cannot be known without trying,
  * and it starts slowly. So it is allowed to lose, against what tiles would have cost, a small share of the whole run's
- * work, including the rest of the step in hand. It is tried whenever enough of that allowance is unspent, and dropped
+ * work, including what is known to be ahead. It is tried whenever enough of that allowance is unspent, and dropped
  * when none is left. Work is counted, not timed, so the same run makes the same choices. */
 #pragma once
 
@@ -15,7 +15,8 @@ struct adaptive {
     struct universe *current;
     struct store *store; /* outlives each trial, so that the next starts with what the last learnt */
 
-    double tile_rate; /* work a generation */
+    double tile_rate;    /* work a generation */
+    int runs_since_edit; /* new tiles are all awake for two generations, which inflates the rate */
     double all_work;
     double loss;  /* HashLife's, less what it has won since */
     double stake; /* the allowance that the next trial needs */
@@ -27,6 +28,7 @@ struct adaptive {
         bool is_trial;                /* tile_rate was measured just before */
         int64_t stride;               /* the most generations to try at once */
         double work, generations;     /* since tile_rate was measured */
+        double first_loss;            /* at that time */
         double least_work, most_work; /* the next review comes between these */
     } stay;                           /* on HashLife */
 };

@@ -20,7 +20,8 @@ struct request {
 /* In short steps HashLife seldom wins, and in long ones it seldom loses by much. */
 static double allowance(const struct adaptive *self, struct request request)
 {
-    return (self->all_work + self->tile_rate * request.left) / (request.step < LONG_STEP ? 8 : 4) - self->loss;
+    int64_t ahead = max_int64(request.left, self->universe.planned_generation - self->universe.generation);
+    return (self->all_work + self->tile_rate * ahead) / (request.step < LONG_STEP ? 8 : 4) - self->loss;
 }
 
 /* Since the last call. It includes censuses, whose cost differs between the engines too. */
@@ -47,7 +48,7 @@ bool adaptive_move_to_hashlife(struct adaptive *self, struct lifegen_error *erro
 {
     if (!adaptive_is_on_tiles(self))
         return true;
-    self->stay = (struct stay){.stride = FIRST_STRIDE};
+    self->stay = (struct stay){.stride = FIRST_STRIDE, .first_loss = self->loss};
     return replace_current(self, hashlife_from_tiles(self->store, (struct tiles *)self->current, error));
 }
 
@@ -106,17 +107,20 @@ static bool step_on_tiles(struct adaptive *self, struct request request, struct 
         return renew_store(self, error);
     double conversion = (double)CONVERSION_WORK * tiles->count;
     double stake = fmax(fmax(self->stake, LEAST_STAKE), 4 * conversion);
-    /* After an edit every tile is awake. */
-    if (tiles->is_edited)
+    /* At the very start every tile is awake, and a long step need not wait for a measurement. */
+    bool is_first = !self->all_work, was_edited = tiles->is_edited;
+    if (is_first)
         self->tile_rate = (double)tiles->count * block_generation_work(&tiles->format);
     bool is_calm = self->tile_rate < self->calm_rate || self->all_work >= self->calm_work;
-    if (is_calm && allowance(self, request) >= stake && (!tiles->is_edited || request.step >= LONG_STEP))
+    if (is_calm && allowance(self, request) >= stake &&
+        ((self->runs_since_edit >= 2 && !was_edited) || (is_first && request.step >= LONG_STEP)))
         return start_trial(self, stake, conversion, error);
     /* Short runs keep the rate fresh, and notice a shortage of memory in time. */
     int64_t start = self->current->generation;
     if (!tiles_advance(tiles, request.left, conversion + LEAST_STAKE / 4.0, error))
         return false;
     self->tile_rate = take_work(self) / (self->current->generation - start);
+    self->runs_since_edit = was_edited ? 0 : min_int(self->runs_since_edit + 1, 2);
     return true;
 }
 
@@ -155,8 +159,9 @@ static bool review(struct adaptive *self, struct request request, struct lifegen
         if (!probe_tile_rate(self, request.step, error))
             return false;
         /* The rate presumably changed gradually. */
-        self->loss = fmax(0, self->loss - (self->tile_rate - old_rate) * stay->generations / 2);
+        self->loss = fmax(0, stay->first_loss + stay->work - (self->tile_rate + old_rate) / 2 * stay->generations);
         *stay = (struct stay){.stride = stay->stride, .is_trial = true, .most_work = self->all_work / 2};
+        stay->first_loss = self->loss;
     } else if (!can_leave || !is_spent || !stay->is_trial) {
         /* A probe would cost too much beside the work so far. */
         self->tile_rate = can_leave && old_rate ? old_rate : busy_rate;

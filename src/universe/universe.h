@@ -17,6 +17,7 @@ struct universe {
     const struct host *host;
     struct grid grid;
     int64_t generation;
+    int64_t planned_generation; /* a caller may set it to where the run will end, which helps to choose an engine */
 };
 
 struct census {
