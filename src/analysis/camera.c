@@ -40,15 +40,28 @@ bool camera_glide(struct camera *camera, struct rect first, int64_t dx, int64_t 
     return true;
 }
 
+static bool is_larger_than_board(struct rect view, const struct grid *grid)
+{
+    return grid_is_bounded(grid) && rect_width(view) > (uint64_t)grid->width &&
+           rect_height(view) > (uint64_t)grid->height;
+}
+
 static bool plan(struct camera *camera, const struct camera_request *request, struct universe *start,
                  const struct timeline *timeline, struct lifegen_error *error)
 {
     if (request->mode == VIEW_KEYFRAMES)
         return keyframes_plan(camera, request, start, timeline, error);
-    if (request->mode == VIEW_FOLLOW && timeline->frames > 1)
-        return follow_plan(camera, request, start, timeline, error);
+    bool follows = request->mode == VIEW_FOLLOW && timeline->frames > 1;
+    if (follows) {
+        if (!follow_plan(camera, request, start, timeline, error))
+            return false;
+        /* A body that wraps round a board, or fills it, is better seen from a camera at rest. */
+        if (!is_larger_than_board(camera->home, &start->grid))
+            return true;
+        camera_free(camera);
+    }
     struct rect view = request->fixed;
-    if (request->mode == VIEW_DEFAULT && grid_is_bounded(&start->grid)) {
+    if ((follows || request->mode == VIEW_DEFAULT) && grid_is_bounded(&start->grid)) {
         view = grid_area(&start->grid);
     } else if (request->mode != VIEW_FIXED) {
         if (!fit_find(start, timeline, &view, error))

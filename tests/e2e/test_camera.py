@@ -41,6 +41,10 @@ def test_follow_keeps_the_whole_ship_in_a_small_view():
     assert {board.sum() for board in shown} == {5}
 
 
+def test_following_never_shows_more_than_the_board():
+    assert film("--glider", "--size", "20x16", "--view", "follow", "--cell", 1, "-n", 100)[0].shape[:2] == (16, 20)
+
+
 def test_a_long_flight_suggests_following():
     assert b"--view follow" in lifegen("glider", "-n", 10000, "--step", 1000, "--save", "a.gif").stderr
     assert b"--view follow" not in lifegen("lwss", "--save", "a.gif").stderr
