@@ -86,6 +86,7 @@ static bool record_frames(struct take *take, struct lifegen_error *error)
     struct job_stage *stage = &take->job->stage;
     unsigned needs = needs_of(take);
     int64_t last = timeline->frames - 1;
+    universe->planned_generation = universe->generation + timeline->generations;
     *stage = (struct job_stage){"rendering", universe->generation, timeline->generations, 0, 0};
     if (!(needs & NEEDS_EVERY_FRAME) && !(take->renderer && renderer_keeps_history(take->renderer)))
         return universe_step(universe, timeline->generations, error) && record_frame(take, last, needs, error);
