@@ -17,7 +17,7 @@ struct reader {
 };
 
 extern const struct reader macrocell_reader, mcell_reader, rle_reader, life105_reader, life106_reader, apgcode_reader,
-    plaintext_reader, bare_rle_reader;
+    digits_reader, plaintext_reader, bare_rle_reader;
 
 bool image_recognises(struct span bytes);
 bool image_read(struct span bytes, struct pattern *pattern, struct lifegen_error *error);

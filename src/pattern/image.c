@@ -6,7 +6,7 @@
 #include "base/memory.h"
 #include "pattern/format.h"
 
-enum { MIDDLE_GREY = 128 };
+enum { MIDDLE = 128, FULL = 255 };
 
 bool image_recognises(struct span bytes)
 {
@@ -21,15 +21,26 @@ static bool fail_decoding(const png_image *image, struct lifegen_error *error)
     return fail_input(error, "the PNG image is damaged (%s)", image->message);
 }
 
-static bool add_dark_pixels(const png_image *image, const uint8_t *greys, struct pattern *pattern,
+struct pixel {
+    uint8_t grey, alpha;
+};
+
+static bool add_dark_pixels(const png_image *image, const struct pixel *pixel, struct pattern *pattern,
                             struct lifegen_error *error)
 {
     pattern->declared_width = image->width;
     pattern->declared_height = image->height;
+    bool has_clear = false, has_solid = false;
     for (uint32_t y = 0; y < image->height; y++)
-        for (uint32_t x = 0; x < image->width; x++)
-            if (*greys++ < MIDDLE_GREY && !pattern_add_cell(pattern, x, y, error))
+        for (uint32_t x = 0; x < image->width; x++, pixel++) {
+            has_clear |= pixel->alpha < MIDDLE;
+            has_solid |= pixel->alpha >= MIDDLE;
+            if ((FULL - pixel->grey) * pixel->alpha >= MIDDLE * FULL && !pattern_add_cell(pattern, x, y, error))
                 return false;
+        }
+    if (has_clear && has_solid && !pattern->runs.word_count)
+        return fail_input(error,
+                          "the image is light on transparent, and only dark pixels are alive; invert its colours");
     return true;
 }
 
@@ -38,14 +49,12 @@ static bool decode(png_image *image, struct pattern *pattern, struct lifegen_err
     if ((uint64_t)image->width * image->height > PATTERN_MAX_PIXELS)
         return fail_input(error, "the %ux%u image is over the limit of %d pixels; scale it down", image->width,
                           image->height, PATTERN_MAX_PIXELS);
-    image->format = PNG_FORMAT_GRAY;
+    image->format = PNG_FORMAT_GA;
     image->flags |= PNG_IMAGE_FLAG_16BIT_sRGB;
-    uint8_t *greys = allocate((size_t)image->width * image->height, 1, error);
-    bool succeeded =
-        greys &&
-        (png_image_finish_read(image, &(png_color){255, 255, 255}, greys, 0, NULL) || fail_decoding(image, error)) &&
-        add_dark_pixels(image, greys, pattern, error);
-    free(greys);
+    struct pixel *pixels = allocate((size_t)image->width * image->height, sizeof *pixels, error);
+    bool succeeded = pixels && (png_image_finish_read(image, NULL, pixels, 0, NULL) || fail_decoding(image, error)) &&
+                     add_dark_pixels(image, pixels, pattern, error);
+    free(pixels);
     return succeeded;
 }
 

@@ -12,8 +12,8 @@
 
 /* The first that recognises a text reads it. */
 static const struct reader *const readers[] = {
-    &macrocell_reader, &mcell_reader,   &rle_reader,       &life106_reader,
-    &life105_reader,   &apgcode_reader, &plaintext_reader, &bare_rle_reader,
+    &macrocell_reader, &mcell_reader,  &rle_reader,       &life106_reader,  &life105_reader,
+    &apgcode_reader,   &digits_reader, &plaintext_reader, &bare_rle_reader,
 };
 
 /* What people pass by mistake. */

@@ -104,6 +104,12 @@ def test_dark_pixels_are_alive(mode):
     assert np.array_equal(board_of("logo.png"), board)
 
 
+def test_a_light_logo_on_nothing_is_refused():
+    alpha = model.soup(9, 9) * 255
+    Image.fromarray(np.dstack([alpha | 255, alpha]), "LA").save("logo.png")
+    assert "light on transparent" in refused("logo.png", "--save", "out.gif")
+
+
 WRITTEN = [
     ["--rule", "B3/S23:T37,21"],
     ["--rule", "B36/S23:K30*+1,21"],
