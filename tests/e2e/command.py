@@ -1,5 +1,6 @@
 """Runs the built program."""
 import os
+import resource
 import subprocess
 from pathlib import Path
 
@@ -7,6 +8,12 @@ ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("LIFEGEN_BUILD", ROOT / "build"))
 LIFEGEN = BUILD / "lifegen"
 GOLLY = Path("/usr/share/golly")
+
+
+def in_little_memory():
+    """A sanitizer reserves terabytes as it starts, so its builds go without the limit."""
+    if b"san_init" not in LIFEGEN.read_bytes():
+        resource.setrlimit(resource.RLIMIT_DATA, (128 << 20, 128 << 20))
 
 
 def attempt(*arguments, stdin=b"", timeout=120, **options):

@@ -1,7 +1,6 @@
 """Reading and writing pattern files."""
 import gzip
 import json
-import resource
 import subprocess
 import zlib
 from pathlib import Path
@@ -11,7 +10,7 @@ import pytest
 from PIL import Image
 
 import model
-from command import LIFEGEN, ROOT, lifegen, refused
+from command import ROOT, in_little_memory, lifegen, refused
 from golly import algorithm_for, bgolly, generation_of, macrocell_digest, rle_cells, rule_of
 
 CASES = ROOT / "tests/cases"
@@ -37,12 +36,6 @@ def board_of(*arguments):
     """Cropped."""
     lifegen(*arguments, "--save", "board.cells")
     return np.array([[mark == "O" for mark in line] for line in Path("board.cells").read_text().splitlines()[1:]])
-
-
-def in_little_memory():
-    """A sanitizer reserves terabytes as it starts, so its builds go without the limit."""
-    if b"san_init" not in LIFEGEN.read_bytes():
-        resource.setrlimit(resource.RLIMIT_DATA, (128 << 20, 128 << 20))
 
 
 @pytest.mark.parametrize("name, cells", GOOD)

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from command import LIFEGEN, attempt, lifegen, refused
+from command import LIFEGEN, attempt, in_little_memory, lifegen, refused
 
 
 @pytest.mark.parametrize("arguments, cause", [
@@ -50,6 +50,15 @@ def test_bad_usage_gets_one_line_and_spares_the_old_file(arguments, cause):
     Path("a.gif").write_text("old")
     assert cause in refused(*shlex.split(arguments))
     assert Path("a.gif").read_text() == "old"
+
+
+@pytest.mark.parametrize("arguments", [
+    "--size 2e7x1 -o a.rle", "--size 1e7 -o a.rle", "--size 1e9 --edge open -o a.rle", "--size 100 --cell 700 -o a.gif",
+    "--size 100 --cell 200 -o a.mp4", "--size 100 --cell 170 --bare -o a.html", "--resolution 65535x65535 -o a.png",
+    "-n 1e6 --columns 100 -o a.png", "--frames 1e9 -o a.csv", "--duration 1e6 -o a.gif",
+])
+def test_a_run_past_a_limit_is_refused_in_little_memory(arguments):
+    assert refused(*arguments.split(), preexec_fn=in_little_memory).startswith("lifegen: ")
 
 
 def test_an_input_is_never_saved_over():
