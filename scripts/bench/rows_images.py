@@ -55,7 +55,8 @@ def rows(bench: Bench) -> Iterator[Row]:
     for work in (GUN, SOUP):
         row = gif_row(bench, work, 35, 0.9)
         yield row
-        yield Row(work.label("Titled GIF"), work.ours(bench, ".gif", ""), "bare", replace(row.ours, file_bytes=0), 1 / 1.3)
+        yield Row(work.label("Titled GIF"), work.ours(bench, ".gif", ""), "bare", replace(row.ours, file_bytes=0),
+                  1 / 1.3)
     yield ffmpeg_row(bench, replace(SOUP, frames=100), "PNG sequence", "%d.png", 25, 0.35)
     yield ffmpeg_row(bench, GUN, "APNG", ".apng", 20, 1)
     yield ffmpeg_row(bench, replace(SOUP, frames=30), "APNG", ".apng", 20, 1)
@@ -66,4 +67,5 @@ def rows(bench: Bench) -> Iterator[Row]:
     for kind, output in (("GIF", ".gif"), ("APNG", ".apng")):
         yield Row(shaded.label(f"{kind}, trail"), shaded.ours(bench, output, "--bare --color-by trail"), "two colours",
                   shaded.ours(bench, output), None)
-    yield Row("PNG still: soup 50×50", bench.lifegen("--size 50 -o ours.png", "ours*"), "true", bench.run("true"), 1 / 8)
+    yield Row("PNG still: soup 50×50", bench.lifegen("--size 50 -o ours.png", "ours*"), "true", bench.run("true"),
+              1 / 8)

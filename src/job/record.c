@@ -76,10 +76,12 @@ bool job_prepare(struct job *job, struct lifegen_error *error)
 
 bool job_commit(struct job *job, struct lifegen_error *error)
 {
-    for (const struct take *take = job->takes; take < job->takes + job->take_count; take++)
-        if (take->recorder && !recorder_commit(take->recorder, error))
-            return false;
-    return true;
+    struct recorder *recorders[FIRST_BUDGETED_TAKE + MAX_TEXTS] = {0};
+    size_t count = 0;
+    for (size_t i = 0; i < job->take_count; i++)
+        if (job->takes[i].recorder)
+            recorders[count++] = job->takes[i].recorder;
+    return recorder_commit_together(recorders, count, error);
 }
 
 bool job_record(struct job *job, struct lifegen_error *error)

@@ -52,6 +52,9 @@ static void on_warning(png_structp png, png_const_charp message)
 
 static png_voidp on_allocate(png_structp png, png_alloc_size_t size)
 {
+    /* libpng asks for, and clears, whatever length a chunk claims. */
+    if (size > 2 * (size_t)PROVENANCE_MAX_BYTES)
+        return NULL;
     struct session *session = png_get_mem_ptr(png);
     void *memory = allocate(size, 1, session->error);
     session->lacks_memory |= !memory;

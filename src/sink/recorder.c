@@ -121,17 +121,26 @@ static bool commit_sink(struct sink *sink, bool is_last, struct lifegen_error *e
                                                     : output_commit_on_trial(sink->output, error);
 }
 
-bool recorder_commit(struct recorder *recorder, struct lifegen_error *error)
+bool recorder_commit_together(struct recorder *const *recorders, size_t count, struct lifegen_error *error)
 {
     bool committed = true;
-    size_t left = recorder->count;
+    size_t left = 0;
+    for (size_t i = 0; i < count; i++)
+        left += recorders[i]->count;
     for (enum commit_turn turn = 0; turn < TURN_COUNT; turn++)
-        for (size_t i = 0; committed && i < recorder->count; i++)
-            if (turn_of(recorder->sinks[i]) == turn)
-                committed = commit_sink(recorder->sinks[i], --left == 0, error);
-    for (size_t i = 0; i < recorder->count; i++)
-        output_end_trial(recorder->sinks[i]->output, committed);
+        for (size_t i = 0; i < count; i++)
+            for (size_t j = 0; committed && j < recorders[i]->count; j++)
+                if (turn_of(recorders[i]->sinks[j]) == turn)
+                    committed = commit_sink(recorders[i]->sinks[j], --left == 0, error);
+    for (size_t i = 0; i < count; i++)
+        for (size_t j = 0; j < recorders[i]->count; j++)
+            output_end_trial(recorders[i]->sinks[j]->output, committed);
     return committed;
+}
+
+bool recorder_commit(struct recorder *recorder, struct lifegen_error *error)
+{
+    return recorder_commit_together(&recorder, 1, error);
 }
 
 void recorder_free(struct recorder *recorder)

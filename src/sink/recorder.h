@@ -23,5 +23,8 @@ bool recorder_finish(struct recorder *recorder, struct universe *last, struct li
 uint64_t recorder_size(const struct recorder *recorder, size_t destination);
 bool recorder_commit(struct recorder *recorder, struct lifegen_error *error);
 
+/* The files of all of them appear, or none. */
+bool recorder_commit_together(struct recorder *const *recorders, size_t count, struct lifegen_error *error);
+
 /* Discards whatever was not committed. Takes NULL. */
 void recorder_free(struct recorder *recorder);

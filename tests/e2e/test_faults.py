@@ -45,6 +45,10 @@ CASES = [
     "acorn --engine hashlife --start 300 -n 1 -o out.mc",
     "glider --place block@9,0 --view follow --bare -n 2 -o out.apng",
     "blinker --loop --bare -o out.gif",
+    "lwss --loop --bare --grid --color-by heat --cell 3 -o out.rgb",
+    "--size 300 --rule starwars -n 3 --grid --bare --resolution 40x30 --camera 0:9,9,9 --camera 100%:9,9,400 "
+    "-o out.rgb",
+    f"{SOUP} --bare -o out.gif -o out.rle",
     "info glider --json",
     "info saved.gif",
     "info saved.png",
@@ -72,7 +76,7 @@ def run(words, files, **faults):
         (folder / name).write_bytes(content)
     result = subprocess.run([FAULTY, *words], cwd=folder, env=os.environ | faults, input=GLIDER.encode(),
                             capture_output=True, timeout=60)
-    result.stdout = re.sub(rb'"seconds": ?[-+.e\d]+', b"", result.stdout)
+    result.stdout = re.sub(rb'"time": ?[-+.e\d]+', b"", result.stdout)
     return result, read_folder(folder)
 
 

@@ -102,7 +102,8 @@ def test_what_a_format_cannot_hold_is_refused(arguments, cause):
 
 def test_bytes_do_not_depend_on_threads():
     def saved(threads):
-        lifegen("--size", 150, "--cell", 4, "-n", 30, "--threads", threads, "-o", "a.gif", "-o", "a.apng", "-o", "%d.png")
+        lifegen("--size", 150, "--cell", 4, "-n", 30, "--threads", threads,
+                "-o", "a.gif", "-o", "a.apng", "-o", "%d.png")
         return {path: path.read_bytes() for path in Path().iterdir()}
     assert saved(1) == saved(2) == saved(7)
 

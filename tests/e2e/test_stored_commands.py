@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from command import BUILD, lifegen, refused
+from command import BUILD, ROOT, in_little_memory, lifegen, refused
 
 WIRE = "@RULE Wire\n@TABLE\nn_states:2\nneighborhood:vonNeumann\nsymmetries:rotate4\n0,1,0,0,0,1\n"
 
@@ -98,3 +98,8 @@ def test_a_budget_is_part_of_the_command():
 def test_a_video_without_a_command_is_not_taken_for_a_pattern():
     lifegen("-n", 1, "--save", "a.y4m")
     assert "carries no command" in refused("info", "a.y4m")
+
+
+def test_a_chunk_that_claims_gigabytes_is_bad_input():
+    path = ROOT / "tests/fuzz/seeds/pattern/long-chunk.png"
+    assert "memory" not in refused("info", path, preexec_fn=in_little_memory)
