@@ -18,14 +18,20 @@ void report_line(const char *format, ...)
     fprintf(stderr, "lifegen: %s\n", line);
 }
 
+static int append_piece(const char *piece, size_t size, void *buffer)
+{
+    buffer_append(buffer, piece, size);
+    return 0;
+}
+
+/* Not json_dumps, which can leave out a key when memory runs out. ASCII, so that no name can act on a terminal. */
 char *report_json_line(json_t *value, struct lifegen_error *error)
 {
-    /* ASCII, so that no character in a name can act on a terminal. */
-    char *text = json_dumps(value, JSON_ENSURE_ASCII | JSON_REAL_PRECISION(6));
+    struct buffer line = {0};
+    int status = json_dump_callback(value, append_piece, &line, JSON_ENSURE_ASCII | JSON_REAL_PRECISION(6));
+    line.failed |= status != 0;
     json_decref(value);
-    if (!text)
-        fail_memory(error);
-    return text;
+    return buffer_take_text(&line, error);
 }
 
 bool report_json(json_t *value, struct lifegen_error *error)

@@ -1,6 +1,15 @@
+import os
+import signal
+
 import pytest
 
 from browser import chromium, page_errors
+
+
+def pytest_configure():
+    """What the tests start must not inherit a background job's ignored SIGINT, or the flags of `make test`."""
+    os.environ.pop("MAKEFLAGS", None)
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(autouse=True)

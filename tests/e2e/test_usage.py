@@ -106,8 +106,7 @@ def test_the_progress_bar_estimates_and_a_signal_ends_the_run_cleanly(number):
     Path("a.gif").write_text("old")
     terminal, device = pty.openpty()
     process = subprocess.Popen([LIFEGEN, "--size", "300", "-n", "1e9", "--step", "1e4", "--save", "a.gif"],
-                               stderr=device, env={**os.environ, "TERM": "xterm"},
-                               preexec_fn=lambda: signal.signal(number, signal.SIG_DFL))
+                               stderr=device, env={**os.environ, "TERM": "xterm"})
     os.close(device)
     shown = b""
     while not re.search(rb"rendering \[[#-]+\] \d+%, .* left", shown):
