@@ -46,7 +46,8 @@ static bool sheet_check(const struct recording *recording, struct lifegen_error 
 static int find_margin_index(const struct canvas *canvas)
 {
     int index = 0;
-    while (index < canvas->color_count && memcmp(&canvas->colors[index], &canvas->margin_color, sizeof(struct color)))
+    while (index < canvas->color_count &&
+           memcmp(&canvas->colors[index], &canvas->margin_color, sizeof(struct color)) != 0)
         index++;
     return index;
 }

@@ -107,13 +107,14 @@ bool sink_read_provenance(const char *path, struct provenance *provenance, struc
         return true;
     bool succeeded = read_provenance(file, provenance, error) || fail_within(error, "%s: ", path);
     fclose(file);
-    if (!succeeded || !provenance->command)
+    if (!succeeded || !provenance->command) {
         provenance_free(provenance);
-    if (provenance->command)
-        text_make_printable(provenance->command);
+        return succeeded;
+    }
+    text_make_printable(provenance->command);
     if (provenance->inputs)
         text_make_printable(provenance->inputs);
-    return succeeded;
+    return true;
 }
 
 void provenance_free(struct provenance *provenance)
