@@ -6,8 +6,8 @@ It needs pandas and matplotlib, and writes the sweep to ash/ and its plot to ash
 import argparse
 import subprocess
 
-import matplotlib.pyplot as plt  # type: ignore
-import pandas as pd  # type: ignore
+import matplotlib.pyplot as plt
+import pandas as pd
 
 PUBLISHED = 0.0287
 

@@ -102,6 +102,8 @@ def test_the_tarball_builds_through_a_clone_with_a_users_own_flags(tmp_path):
     run("git", "-c", "user.name=test", "-c", "user.email=test@invalid", "commit", "-qm", "Import", cwd=source)
     run("git", "clone", "-q", source.as_uri(), tmp_path / "clone")
     run("make", JOBS, "CC=gcc", "CFLAGS=-O0", "LDFLAGS=-s", "install", f"PREFIX={tmp_path}/usr", cwd=tmp_path / "clone")
+    run(tmp_path / "clone/scripts/bootstrap", "demo")
+    assert (tmp_path / "clone/gosper.mp4").stat().st_size
     run("rm", "-rf", source, tmp_path / "clone")
     assert_does_the_main_job(tmp_path / "usr/bin/lifegen", tmp_path)
 
