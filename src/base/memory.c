@@ -3,6 +3,7 @@
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 
 static void *checked(void *memory, struct lifegen_error *error)
 {
@@ -26,6 +27,13 @@ void *allocate_aligned(size_t count, size_t size, struct lifegen_error *error)
     size_t bytes = (count * size / CACHE_LINE_BYTES + 1) * CACHE_LINE_BYTES;
     void *memory = checked(is_addressable(count, size) ? aligned_alloc(CACHE_LINE_BYTES, bytes) : NULL, error);
     return memory ? memset(memory, 0, bytes) : NULL;
+}
+
+void ask_for_large_pages(void *memory, size_t size)
+{
+    size_t skipped = -(uintptr_t)memory % HUGE_PAGE_BYTES;
+    if (size >= skipped + HUGE_PAGE_BYTES)
+        madvise((char *)memory + skipped, (size - skipped) / HUGE_PAGE_BYTES * HUGE_PAGE_BYTES, MADV_HUGEPAGE);
 }
 
 char *copy_text(const char *text, struct lifegen_error *error)

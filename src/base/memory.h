@@ -7,13 +7,16 @@
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
-enum { CACHE_LINE_BYTES = 64 };
+enum { CACHE_LINE_BYTES = 64, HUGE_PAGE_BYTES = 2 << 20 };
 
 /* Zeroed. A count or size of 0 is valid. */
 void *allocate(size_t count, size_t size, struct lifegen_error *error);
 
 /* Zeroed, and aligned to a cache line, which suits every vector type. */
 void *allocate_aligned(size_t count, size_t size, struct lifegen_error *error);
+
+/* For memory that is about to be filled: large pages save both faults and address translations. */
+void ask_for_large_pages(void *memory, size_t size);
 
 char *copy_text(const char *text, struct lifegen_error *error);
 

@@ -135,18 +135,6 @@ void block_pack(const struct block_format *format, void *block, const uint8_t *s
             pack_eight(format->planes, at, load_eight(states + y * stride + x));
 }
 
-void block_set_run(const struct block_format *format, void *block, int x, int y, int length, int state)
-{
-    if (!format->planes)
-        memset((uint8_t *)block + y * format->side + x, state, length);
-    uint32_t *row = (uint32_t *)block + y, mask = UINT32_MAX >> (32 - length) << x;
-    int plane_bits = state == 1 ? 1 : (state - 1) << 1;
-    for (int plane = 0; plane < format->planes; plane++) {
-        uint32_t *word = &row[plane * MAX_BLOCK_SIDE];
-        *word = plane_bits >> plane & 1 ? *word | mask : *word & ~mask;
-    }
-}
-
 void block_add_bits(const struct block_format *format, void *block, int x, int y, uint64_t bits)
 {
     for (int row = max_int(y, 0); row < min_int(y + 8, format->side); row++) {

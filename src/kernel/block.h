@@ -2,6 +2,8 @@
  * other. A block of all zero bytes is empty, and equal blocks have equal bytes. */
 #pragma once
 
+#include <string.h>
+
 #include <stddef.h>
 
 #include "base/variant.h"
@@ -118,7 +120,17 @@ const uint32_t *block_occupied_rows(const struct block_format *format, const voi
 void block_unpack(const struct block_format *format, const void *block, uint8_t *states, size_t stride);
 void block_pack(const struct block_format *format, void *block, const uint8_t *states, size_t stride);
 
-void block_set_run(const struct block_format *format, void *block, int x, int y, int length, int state);
+static inline void block_set_run(const struct block_format *format, void *block, int x, int y, int length, int state)
+{
+    if (!format->planes)
+        memset((uint8_t *)block + y * format->side + x, state, length);
+    uint32_t *row = (uint32_t *)block + y, mask = UINT32_MAX >> (32 - length) << x;
+    int plane_bits = state == 1 ? 1 : (state - 1) << 1;
+    for (int plane = 0; plane < format->planes; plane++) {
+        uint32_t *word = &row[plane * MAX_BLOCK_SIDE];
+        *word = plane_bits >> plane & 1 ? *word | mask : *word & ~mask;
+    }
+}
 
 /* Adds live cells to an empty part: cell (x + i % 8, y + i / 8) for each bit i. Those outside are left out. */
 void block_add_bits(const struct block_format *format, void *block, int x, int y, uint64_t bits);

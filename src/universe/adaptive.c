@@ -58,6 +58,12 @@ static bool make_room(struct universe *universe, struct lifegen_error *error)
     return !adaptive_is_on_tiles(self) || adaptive_tiles_have_room(self) || adaptive_move_to_hashlife(self, error);
 }
 
+static bool expect(struct universe *universe, struct rect area, cell_count population, struct lifegen_error *error)
+{
+    return !adaptive_is_on_tiles((struct adaptive *)universe) ||
+           tiles_engine.expect(current_of(universe), area, population, error);
+}
+
 static bool add_runs(struct universe *universe, const struct run *runs, size_t count, struct lifegen_error *error)
 {
     return make_room(universe, error) && current_of(universe)->type->add_runs(current_of(universe), runs, count, error);
@@ -144,6 +150,7 @@ const struct engine_type adaptive_engine = {
     .create = create,
     .clone = duplicate,
     .free = destroy,
+    .expect = expect,
     .add_runs = add_runs,
     .add_window = add_window,
     .step = adaptive_step,

@@ -1,7 +1,6 @@
 #include "universe/blocks.h"
 
 #include <string.h>
-#include <sys/mman.h>
 
 #include "base/memory.h"
 
@@ -140,13 +139,6 @@ void square_counts_set_block(const struct square_counts *counts, int64_t left, i
         format->kernel->count_squares(format, block, counts->shift, all, MAX_BLOCK_SIDE);
         copy_overlap(counts->populations, counts->squares, stride, all, area, sizeof(float));
     }
-}
-
-void prefer_huge_pages(void *memory, size_t bytes)
-{
-    size_t skipped = -(uintptr_t)memory % HUGE_PAGE_BYTES;
-    if (bytes >= skipped + HUGE_PAGE_BYTES)
-        madvise((char *)memory + skipped, (bytes - skipped) & -(size_t)HUGE_PAGE_BYTES, MADV_HUGEPAGE);
 }
 
 bool fail_outgrown_memory(const struct host *host, struct lifegen_error *error)

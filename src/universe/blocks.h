@@ -52,11 +52,6 @@ static inline struct rect extent_bounds(struct extent extent, int64_t left, int6
                          left + 32 - __builtin_clz(extent.columns), top + 32 - __builtin_clz(extent.rows)};
 }
 
-enum { HUGE_PAGE_BYTES = 1 << 21 };
-
-/* Look-ups land anywhere, so with small pages much of their time goes to page walks. This is only a hint. */
-void prefer_huge_pages(void *memory, size_t bytes);
-
 /* The two limits of an open universe. Both return false. */
 bool fail_outgrown_memory(const struct host *host, struct lifegen_error *error);
 bool fail_outgrown_space(struct lifegen_error *error);

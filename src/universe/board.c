@@ -4,12 +4,11 @@
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 
 #include "base/memory.h"
 #include "universe/board_halo.h"
 
-enum { HUGE_PAGE_BYTES = 2 << 20, MEGABYTE = 1000 * 1000 };
+enum { MEGABYTE = 1000 * 1000 };
 
 static struct planes shape_of(const struct universe *model)
 {
@@ -62,7 +61,7 @@ struct universe *board_create(const struct universe *model, struct lifegen_error
                             .halo = model->rule->range,
                             .planes = shape_of(model)};
     size_t bytes = buffer_bytes(&board->planes), stride = board->planes.stride;
-    /* Each row of a wide board is a page of its own, so large pages save both faults and address translations. */
+    /* Each row of a wide board would be a small page of its own. */
     size_t alignment = bytes < HUGE_PAGE_BYTES / 2 ? CACHE_LINE_BYTES : HUGE_PAGE_BYTES;
     size_t used = 2 * bytes + 2 * stride, padded = (used + alignment - 1) / alignment * alignment;
     board->memory = allocate(padded + alignment, 1, error);
@@ -71,8 +70,7 @@ struct universe *board_create(const struct universe *model, struct lifegen_error
         return NULL;
     }
     uint8_t *start = aligned_up(board->memory, alignment);
-    if (alignment == HUGE_PAGE_BYTES)
-        madvise(start, padded, MADV_HUGEPAGE);
+    ask_for_large_pages(start, padded);
     board->planes.cells = start + (board->halo + 1) * stride;
     board->spare = board->planes.cells + bytes;
     board->columns = start + used - stride;

@@ -13,7 +13,7 @@ static void *allocate_pages(size_t bytes, bool is_huge, struct lifegen_error *er
     if (!memory)
         fail_memory(error);
     else if (is_huge)
-        prefer_huge_pages(memory, bytes);
+        ask_for_large_pages(memory, bytes);
     return memory;
 }
 

@@ -102,21 +102,36 @@ void *tiles_edit(struct tiles *self, int64_t x, int64_t y, struct lifegen_error 
     return tile_block(self, index, tiles_parity(self));
 }
 
+/* Nearly every run lands in the tile last edited in its column, which needs no more preparing until it is measured. */
+static inline void *edit_again(struct tiles *self, int64_t x, int64_t y, struct lifegen_error *error)
+{
+    uint32_t index = self->edited[x & (EDITED_COLUMNS - 1)];
+    const struct tile *tile = &self->tiles[index < self->count ? index : 0];
+    int parity = tiles_parity(self);
+    if (tile->x == x && tile->y == y && tile != self->tiles && tile->stale >> parity & 1 && self->is_edited &&
+        !self->has_census)
+        return tile_block(self, index, parity);
+    return tiles_edit(self, x, y, error);
+}
+
+static bool expect(struct universe *universe, struct rect area, cell_count population, struct lifegen_error *error)
+{
+    enum { CELLS_THAT_FILL_A_TILE = 8 };
+    struct tiles *self = (struct tiles *)universe;
+    struct rect under = tiles_under(self, area);
+    cell_count count = (cell_count)rect_width(under) * rect_height(under);
+    return population / CELLS_THAT_FILL_A_TILE < count || tiles_reserve(self, count, error);
+}
+
 static bool add_runs(struct universe *universe, const struct run *runs, size_t count, struct lifegen_error *error)
 {
     struct tiles *self = (struct tiles *)universe;
     int level = self->format.level, mask = self->format.side - 1;
-    void *block = NULL;
-    int64_t block_x = 0, block_y = 0;
     for (const struct run *run = runs; run < runs + count; run++)
         for (int64_t x = run->x, end = x + run->length, length; x < end; x += length) {
-            if (!block || x >> level != block_x || run->y >> level != block_y) {
-                block_x = x >> level;
-                block_y = run->y >> level;
-                block = tiles_edit(self, block_x, block_y, error);
-                if (!block)
-                    return false;
-            }
+            void *block = edit_again(self, x >> level, run->y >> level, error);
+            if (!block)
+                return false;
             length = min_int64(end, (x | mask) + 1) - x;
             block_set_run(&self->format, block, x & mask, run->y & mask, length, run->state);
         }
@@ -213,6 +228,7 @@ const struct engine_type tiles_engine = {
     .create = create,
     .clone = duplicate,
     .free = destroy,
+    .expect = expect,
     .add_runs = add_runs,
     .add_window = add_window,
     .step = step,

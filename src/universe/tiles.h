@@ -107,6 +107,9 @@ uint32_t tiles_find(const struct tiles *self, int64_t x, int64_t y);
 /* Finds or adds a tile, which may move all of them. 0 on failure. */
 uint32_t tiles_obtain(struct tiles *self, int64_t x, int64_t y, struct lifegen_error *error);
 
+/* Makes room at once for tiles that are about to be filled, if they leave plenty of the memory limit. */
+bool tiles_reserve(struct tiles *self, cell_count count, struct lifegen_error *error);
+
 /* Where neighbour `direction` lies, round a torus if need be. False beyond a dead edge. */
 bool tiles_locate_neighbour(const struct tiles *self, const struct tile *tile, int direction, int64_t *x, int64_t *y);
 

@@ -76,18 +76,38 @@ bool tiles_copy_arrays(struct tiles *self, size_t capacity, struct lifegen_error
     return true;
 }
 
-static bool grow(struct tiles *self, struct lifegen_error *error)
+/* Half of the limit is for the old copy, while they move. */
+static size_t affordable_capacity(const struct tiles *self)
 {
-    const struct host *host = self->base.universe.host;
-    /* Half of the limit is for the old copy, while they move. */
-    uint64_t affordable = host->max_memory_bytes / (2 * bytes_per_tile(&self->format));
-    size_t capacity = min_int64(min_int64(2 * self->capacity, MAX_TILES), affordable & -TILES_PER_GROUP);
-    if (capacity <= self->capacity)
-        return fail_outgrown_memory(host, error);
+    uint64_t count = self->base.universe.host->max_memory_bytes / (2 * bytes_per_tile(&self->format));
+    return min_int64(MAX_TILES, count & -TILES_PER_GROUP);
+}
+
+static bool resize(struct tiles *self, size_t capacity, struct lifegen_error *error)
+{
     void *old = self->memory;
     if (!tiles_copy_arrays(self, capacity, error))
         return false;
     free(old);
+    return true;
+}
+
+static bool grow(struct tiles *self, struct lifegen_error *error)
+{
+    size_t capacity = min_int64(2 * self->capacity, affordable_capacity(self));
+    return capacity > self->capacity ? resize(self, capacity, error)
+                                     : fail_outgrown_memory(self->base.universe.host, error);
+}
+
+bool tiles_reserve(struct tiles *self, cell_count count, struct lifegen_error *error)
+{
+    cell_count capacity = (count / TILES_PER_GROUP + 2) * TILES_PER_GROUP;
+    if (capacity <= self->capacity || capacity > affordable_capacity(self) / 4)
+        return true;
+    if (!resize(self, (size_t)capacity, error))
+        return false;
+    ask_for_large_pages(self->blocks[tiles_parity(self)], self->capacity * self->format.bytes);
+    ask_for_large_pages(self->tiles, self->capacity * sizeof *self->tiles);
     return true;
 }
 
