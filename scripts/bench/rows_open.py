@@ -38,7 +38,7 @@ def beside_bgolly(bench: Bench, name: str, file: str, generations: int, step: in
     algorithm, peer = min(peers.items(), key=lambda item: item[1].seconds)
     if peer.stdout.replace(",", "").split()[-2:] != [f"{last_generation}:", population]:
         raise RuntimeError(f"{name}: the population differs from bgolly's")
-    return Row(name, ours, f"bgolly {algorithm}, {peer.peak_bytes / 1e6:.0f} MB", peer)
+    return Row(name, ours, f"bgolly {algorithm}", peer)
 
 
 def beside_the_better_engine(bench: Bench, row: Row, file: str, generations: int, step: int) -> Row:
