@@ -139,12 +139,14 @@ static bool check_could_be_pattern(const char *path, struct lifegen_error *error
 
 bool info_command(const struct settings *settings, struct lifegen_error *error)
 {
-    struct provenance provenance = {0};
-    bool is_done =
-        (!may_be_media(settings) || (sink_read_provenance(settings->pattern, &provenance, error) &&
-                                     (provenance.command || check_could_be_pattern(settings->pattern, error)))) &&
-        (provenance.command ? describe_media(&provenance, settings->given[OPTION_JSON], error)
-                            : describe_pattern(settings, error));
+    if (!may_be_media(settings))
+        return describe_pattern(settings, error);
+    struct provenance provenance;
+    if (!sink_read_provenance(settings->pattern, &provenance, error))
+        return false;
+    if (!provenance.command)
+        return check_could_be_pattern(settings->pattern, error) && describe_pattern(settings, error);
+    bool is_done = describe_media(&provenance, settings->given[OPTION_JSON], error);
     provenance_free(&provenance);
     return is_done;
 }

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "base/clock.h"
+#include "base/output_target.h"
 #include "cli/commands.h"
 #include "cli/player.h"
 #include "cli/report.h"
@@ -15,8 +16,8 @@ static bool is_standard_output(const char *path)
 {
     struct stat file, standard;
     return strcmp(path, "-") == 0 ||
-           (stat(path, &file) == 0 && fstat(STDOUT_FILENO, &standard) == 0 && file.st_dev == standard.st_dev &&
-            file.st_ino == standard.st_ino && (!S_ISCHR(file.st_mode) || isatty(STDOUT_FILENO)));
+           (stat(path, &file) == 0 && fstat(STDOUT_FILENO, &standard) == 0 && is_same_file(&file, &standard) &&
+            (!S_ISCHR(file.st_mode) || isatty(STDOUT_FILENO)));
 }
 
 static bool check_standard_output(const struct job *job, struct lifegen_error *error)

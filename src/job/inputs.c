@@ -39,8 +39,8 @@ static const char *file_of(const struct settings *settings, const struct start *
     return index == 0 && settings->pattern && strcmp(settings->pattern, "-") == 0 ? "/dev/stdin" : NULL;
 }
 
-bool inputs_append_some_hashes(struct buffer *buffer, const struct settings *settings, const struct start *start,
-                               const bool *is_left_out, struct lifegen_error *error)
+bool inputs_append_hashes(struct buffer *buffer, const struct settings *settings, const struct start *start,
+                          const bool *is_left_out, struct lifegen_error *error)
 {
     size_t first_offset = buffer->size;
     for (size_t i = 0; i < start->pattern_count; i++)
@@ -55,12 +55,6 @@ bool inputs_append_some_hashes(struct buffer *buffer, const struct settings *set
         append_hash(buffer, first_offset, settings->font_file, crc);
     }
     return buffer_check(buffer, error);
-}
-
-bool inputs_append_hashes(struct buffer *buffer, const struct settings *settings, const struct start *start,
-                          struct lifegen_error *error)
-{
-    return inputs_append_some_hashes(buffer, settings, start, NULL, error);
 }
 
 static bool check_spared(const char *input, const struct sink_type *type, const char *path, struct lifegen_error *error)

@@ -3,13 +3,10 @@
 
 #include "job/start.h"
 
-/* Appends "NAME crc32:HASH" for each pattern, rule and font file, with ", " between. It changes when they do. */
+/* Appends "NAME crc32:HASH" for each pattern, rule and font file, with ", " between. It changes when they do.
+ * `is_left_out` marks those of the start's patterns to skip, or is NULL. */
 bool inputs_append_hashes(struct buffer *buffer, const struct settings *settings, const struct start *start,
-                          struct lifegen_error *error);
-
-/* The same, without the start's patterns that are marked. */
-bool inputs_append_some_hashes(struct buffer *buffer, const struct settings *settings, const struct start *start,
-                               const bool *is_left_out, struct lifegen_error *error);
+                          const bool *is_left_out, struct lifegen_error *error);
 
 /* Refuses an output that would replace one of them, under any name. */
 bool inputs_check_spared(const struct settings *settings, const struct start *start, const struct sink_type *type,

@@ -33,9 +33,6 @@ static bool aim_at_one_frame(struct take *take, struct lifegen_error *error)
 {
     struct job *job = take->job;
     struct camera *camera = &job->still_camera;
-    bool needs_pixels = false;
-    for (size_t i = 0; i < take->count; i++)
-        needs_pixels |= take->outputs[i]->type->needs & NEEDS_PIXELS;
     struct camera_request request = plan_camera_request(job->settings);
     if (plan_fits_view(job) && !rect_is_empty(job->plan.camera.home))
         request = (struct camera_request){.mode = VIEW_FIXED, .fixed = job->plan.camera.home, .pad = -1};
@@ -43,8 +40,8 @@ static bool aim_at_one_frame(struct take *take, struct lifegen_error *error)
     take->scene.start = job->universe;
     take->scene.camera = camera;
     camera_free(camera);
-    *camera = (struct camera){0};
-    return !needs_pixels || camera_plan(camera, &request, job->universe, &timeline_of_one_frame, error);
+    return !(take_needs(take) & NEEDS_PIXELS) ||
+           camera_plan(camera, &request, job->universe, &timeline_of_one_frame, error);
 }
 
 static bool run_takes(struct job *job, struct lifegen_error *error)

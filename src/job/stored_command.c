@@ -164,7 +164,7 @@ static bool write_command(struct draft *draft, const struct job *job, struct pro
 {
     struct settings *settings = &draft->settings;
     struct buffer text = {0};
-    bool is_written = inputs_append_some_hashes(&text, settings, job->start, draft->is_inline, error) &&
+    bool is_written = inputs_append_hashes(&text, settings, job->start, draft->is_inline, error) &&
                       (text.size == 0 || (provenance->inputs = buffer_take_text(&text, error)));
     if (is_written) {
         settings->font_file = settings->font_file ? text_base_name(settings->font_file) : NULL;

@@ -20,7 +20,7 @@ struct recording take_recording(const struct job *job, const struct canvas *canv
     };
 }
 
-static unsigned needs_of(const struct take *take)
+unsigned take_needs(const struct take *take)
 {
     unsigned needs = 0;
     for (size_t i = 0; i < take->count; i++)
@@ -31,7 +31,7 @@ static unsigned needs_of(const struct take *take)
 bool take_check(struct take *take, struct lifegen_error *error)
 {
     take_close(take);
-    if (needs_of(take) & NEEDS_PIXELS) {
+    if (take_needs(take) & NEEDS_PIXELS) {
         take->renderer = renderer_open(&take->look, &take->scene, error);
         if (!take->renderer)
             return false;
@@ -84,7 +84,7 @@ static bool record_frames(struct take *take, struct lifegen_error *error)
     struct universe *universe = take->scene.start;
     const struct timeline *timeline = take->scene.timeline;
     struct job_stage *stage = &take->job->stage;
-    unsigned needs = needs_of(take);
+    unsigned needs = take_needs(take);
     int64_t last = timeline->frames - 1;
     universe->planned_generation = universe->generation + timeline->generations;
     *stage = (struct job_stage){"rendering", universe->generation, timeline->generations, 0, 0};

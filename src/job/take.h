@@ -22,6 +22,9 @@ struct take {
 
 struct recording take_recording(const struct job *job, const struct canvas *canvas);
 
+/* The enum sink_needs of all its outputs. */
+unsigned take_needs(const struct take *take);
+
 /* Steps scene.start to the last frame, and leaves each output's size in it. */
 bool take_run(struct take *take, struct lifegen_error *error);
 

@@ -35,7 +35,8 @@ static bool identify(struct outcome *outcome, struct trial *trial, const struct 
         buffer_append_text(&outcome->fields[FIELD_NAMES], i ? " " : "");
         text_append_shell_word(&outcome->fields[FIELD_NAMES], trial->variation.names[i]);
     }
-    return is_open && inputs_append_hashes(&outcome->fields[FIELD_INPUTS], &trial->settings, &trial->start, error);
+    return is_open &&
+           inputs_append_hashes(&outcome->fields[FIELD_INPUTS], &trial->settings, &trial->start, NULL, error);
 }
 
 static bool take_fingerprint(const struct job *job, int64_t frames, struct fingerprint *fingerprint,

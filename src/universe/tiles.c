@@ -90,28 +90,24 @@ static void destroy(struct universe *universe)
     free(self);
 }
 
-void *tiles_edit(struct tiles *self, int64_t x, int64_t y, struct lifegen_error *error)
+/* Inline for add_runs. Nearly every run lands in the tile last edited in its column, which is already prepared. */
+static inline void *edit(struct tiles *self, int64_t x, int64_t y, struct lifegen_error *error)
 {
     uint32_t *edited = &self->edited[x & (EDITED_COLUMNS - 1)], index = *edited;
     if (!index || index >= self->count || self->tiles[index].x != x || self->tiles[index].y != y)
         index = *edited = tiles_obtain(self, x, y, error);
     if (!index)
         return NULL;
+    int parity = tiles_parity(self);
     self->is_edited = true;
-    tile_prepare_write(self, index, 1 << tiles_parity(self));
-    return tile_block(self, index, tiles_parity(self));
+    if (self->has_census || !(self->tiles[index].stale >> parity & 1))
+        tile_prepare_write(self, index, 1 << parity);
+    return tile_block(self, index, parity);
 }
 
-/* Nearly every run lands in the tile last edited in its column, which needs no more preparing until it is measured. */
-static inline void *edit_again(struct tiles *self, int64_t x, int64_t y, struct lifegen_error *error)
+void *tiles_edit(struct tiles *self, int64_t x, int64_t y, struct lifegen_error *error)
 {
-    uint32_t index = self->edited[x & (EDITED_COLUMNS - 1)];
-    const struct tile *tile = &self->tiles[index < self->count ? index : 0];
-    int parity = tiles_parity(self);
-    if (tile->x == x && tile->y == y && tile != self->tiles && tile->stale >> parity & 1 && self->is_edited &&
-        !self->has_census)
-        return tile_block(self, index, parity);
-    return tiles_edit(self, x, y, error);
+    return edit(self, x, y, error);
 }
 
 static bool expect(struct universe *universe, struct rect area, cell_count population, struct lifegen_error *error)
@@ -129,7 +125,7 @@ static bool add_runs(struct universe *universe, const struct run *runs, size_t c
     int level = self->format.level, mask = self->format.side - 1;
     for (const struct run *run = runs; run < runs + count; run++)
         for (int64_t x = run->x, end = x + run->length, length; x < end; x += length) {
-            void *block = edit_again(self, x >> level, run->y >> level, error);
+            void *block = edit(self, x >> level, run->y >> level, error);
             if (!block)
                 return false;
             length = min_int64(end, (x | mask) + 1) - x;
