@@ -26,7 +26,8 @@ struct sum {
     vector ones, twos;
 };
 
-/* Three cells side by side. Their sum serves the rows above and below, which is what makes Life 19 gates. */
+/* Three cells side by side. Their sum serves the rows above and below, which is what makes Life 19 gates of
+ * two inputs, or 10 of three. */
 struct trio {
     vector west, centre, east;
     struct sum sides, all;
@@ -37,24 +38,26 @@ ALWAYS_INLINE struct sum add_two(vector a, vector b)
     return (struct sum){a ^ b, a & b};
 }
 
-/* `two` is from add_two. */
-ALWAYS_INLINE struct sum add_third(struct sum two, vector c)
+ALWAYS_INLINE struct sum add_three(vector a, vector b, vector c)
 {
-    return (struct sum){two.ones ^ c, two.twos | (two.ones & c)};
+#define ODD(a, b, c) ((a) ^ (b) ^ (c))
+#define MOST(a, b, c) (((a) & (b)) | (((a) ^ (b)) & (c)))
+    return (struct sum){GATE(ODD, a, b, c), GATE(MOST, a, b, c)};
 }
 
 ALWAYS_INLINE struct trio trio_of(vector west, vector centre, vector east)
 {
-    struct sum sides = add_two(west, east);
-    return (struct trio){west, centre, east, sides, add_third(sides, centre)};
+    return (struct trio){west, centre, east, add_two(west, east), add_three(west, east, centre)};
 }
 
 ALWAYS_INLINE vector life_next(struct trio above, struct trio middle, struct trio below)
 {
-    struct sum low = add_third(add_two(above.all.ones, below.all.ones), middle.sides.ones);
-    vector a = above.all.twos, b = below.all.twos, c = middle.sides.twos, d = low.twos;
-    vector exactly_one_pair = (a ^ b ^ c ^ d) & ((a | b) ^ (c | d));
-    return exactly_one_pair & (low.ones | middle.centre);
+#define DIFFER_UNLESS(a, b, c) (((a) ^ (b)) & ~(c))
+#define EITHER_IF(a, b, c) (((a) | (b)) & (c))
+    struct sum low = add_three(above.all.ones, below.all.ones, middle.sides.ones);
+    struct sum pairs = add_three(above.all.twos, below.all.twos, middle.sides.twos);
+    vector exactly_one_pair = GATE(DIFFER_UNLESS, low.twos, pairs.ones, pairs.twos);
+    return GATE(EITHER_IF, low.ones, middle.centre, exactly_one_pair);
 }
 
 /* A rule known only at run time picks its parts from a table of polynomials: a load is cheaper than masking. */
@@ -72,8 +75,8 @@ ALWAYS_INLINE vector fixed_term(int leaf, vector cell)
 ALWAYS_INLINE vector totalistic_next(enum circuit_kind kind, const struct circuit *circuit, struct sum a, struct sum b,
                                      struct sum c, vector cell)
 {
-    struct sum low = add_third(add_two(a.ones, b.ones), c.ones);
-    struct sum pairs = add_third(add_two(a.twos, b.twos), c.twos);
+    struct sum low = add_three(a.ones, b.ones, c.ones);
+    struct sum pairs = add_three(a.twos, b.twos, c.twos);
     struct sum middle = add_two(pairs.ones, low.twos);
     struct sum high = add_two(pairs.twos, middle.twos);
     vector ones = low.ones, twos = middle.ones, fours = high.ones, eights = high.twos;

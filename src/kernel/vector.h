@@ -4,6 +4,10 @@
 #include <stdint.h>
 #include <string.h>
 
+#ifdef __AVX512VL__
+#include <immintrin.h>
+#endif
+
 #include "base/variant.h"
 
 /* A driver whose blocks are small may define a narrower width first. */
@@ -19,6 +23,18 @@ typedef uint16_t vector16 __attribute__((vector_size(KERNEL_VECTOR_BYTES)));
 typedef uint8_t vector8 __attribute__((vector_size(KERNEL_VECTOR_BYTES)));
 
 enum { VECTOR_WORDS = KERNEL_VECTOR_BYTES / 8 };
+
+/* A bitwise macro of three vectors. AVX-512 has one instruction for any such, given its truth table, but compilers
+ * seldom find it where gates share their inputs. */
+#ifndef __AVX512VL__
+#define GATE(logic, a, b, c) logic(a, b, c)
+#elif KERNEL_VECTOR_BYTES == 64
+#define GATE(logic, a, b, c) \
+    ((vector)_mm512_ternarylogic_epi64((__m512i)(a), (__m512i)(b), (__m512i)(c), logic(0xF0, 0xCC, 0xAA) & 0xFF))
+#else
+#define GATE(logic, a, b, c) \
+    ((vector)_mm256_ternarylogic_epi64((__m256i)(a), (__m256i)(b), (__m256i)(c), logic(0xF0, 0xCC, 0xAA) & 0xFF))
+#endif
 
 /* Neither needs an aligned address. */
 ALWAYS_INLINE vector vector_load(const void *address)
