@@ -8,6 +8,10 @@
 /* Coordinates stay within plus or minus this, and generations at or under it. Past it is an error. */
 #define COORDINATE_LIMIT (INT64_C(3) << 61)
 
+struct point {
+    int64_t x, y;
+};
+
 struct rect {
     int64_t left, top, right, bottom;
 };

@@ -25,12 +25,21 @@ static inline bool grid_is_bounded(const struct grid *grid)
     return grid->width && grid->height;
 }
 
+/* A plane, or a torus with no shift. */
+static inline bool grid_joins_plainly(const struct grid *grid)
+{
+    return grid->edge == EDGE_DEAD || (grid->edge == EDGE_TORUS && !grid->shift_x && !grid->shift_y);
+}
+
 /* Where cells may be. A bounded side counts from 0; Golly's coordinates are less by width / 2 and height / 2. */
 static inline struct rect grid_area(const struct grid *grid)
 {
     return (struct rect){grid->width ? 0 : -COORDINATE_LIMIT, grid->height ? 0 : -COORDINATE_LIMIT,
                          grid->width ? grid->width : COORDINATE_LIMIT, grid->height ? grid->height : COORDINATE_LIMIT};
 }
+
+/* The cell that a point outside a bounded grid with joined edges stands for. */
+struct point grid_source_of(const struct grid *grid, struct point at);
 
 /* Reads Golly's suffix, without its colon: "T80,60". */
 bool grid_parse(const char *suffix, struct grid *grid, struct lifegen_error *error);

@@ -4,50 +4,6 @@
 
 #include "base/memory.h"
 
-struct point {
-    int64_t x, y;
-};
-
-/* One step towards the board. Top joins left and bottom joins right, and a corner is its own diagonal neighbour. */
-static struct point fold_sphere(struct point at, int64_t side)
-{
-    struct point mirrored = {at.x < 0      ? -1 - at.x
-                             : at.x < side ? at.x
-                                           : 2 * side - 1 - at.x,
-                             at.y < 0      ? -1 - at.y
-                             : at.y < side ? at.y
-                                           : 2 * side - 1 - at.y};
-    return mirrored.x != at.x && mirrored.y != at.y ? mirrored : (struct point){mirrored.y, mirrored.x};
-}
-
-/* Crosses one pair of edges. `across` is the coordinate that is outside, and `along` the other. */
-static void cross_edges(int64_t *across, int64_t across_size, int64_t *along, int64_t along_size, bool mirrors,
-                        int64_t shift)
-{
-    int direction = *across < 0 ? 1 : -1;
-    *across += direction * across_size;
-    *along = mirrors ? along_size - 1 - *along - shift : *along - direction * shift;
-}
-
-/* The cell of the board that a point outside it stands for. */
-static struct point source_of(const struct grid *grid, struct point at)
-{
-    bool is_cross = grid->edge == EDGE_CROSS, is_klein = grid->edge == EDGE_KLEIN;
-    for (;;) {
-        bool is_beside = at.x < 0 || at.x >= grid->width, is_beyond = at.y < 0 || at.y >= grid->height;
-        if (!is_beside && !is_beyond)
-            return at;
-        if (grid->edge == EDGE_SPHERE)
-            at = fold_sphere(at, grid->width);
-        else if (is_beside)
-            cross_edges(&at.x, grid->width, &at.y, grid->height, is_cross || (is_klein && !grid->mirrors_x),
-                        grid->shift_y % grid->height);
-        else
-            cross_edges(&at.y, grid->height, &at.x, grid->width, is_cross || (is_klein && grid->mirrors_x),
-                        grid->shift_x % grid->width);
-    }
-}
-
 /* Of the cells in a band and its halo, those that are outside the board. */
 static void link_band(struct halo *halo, const struct grid *grid, const struct planes *shape, int band)
 {
@@ -57,7 +13,7 @@ static void link_band(struct halo *halo, const struct grid *grid, const struct p
         for (int x = -depth; x < shape->width + depth; x++) {
             if (x == 0 && y >= 0 && y < shape->height)
                 x = shape->width;
-            struct point from = source_of(grid, (struct point){x, y});
+            struct point from = grid_source_of(grid, (struct point){x, y});
             halo->links[halo->link_count++] = (struct halo_link){
                 row * shape->stride + x, band, from.y % shape->rows * shape->stride + from.x, from.y / shape->rows};
         }

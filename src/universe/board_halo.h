@@ -20,12 +20,6 @@ struct halo {
     const struct band_kernel *kernel;
 };
 
-/* A plane, or a torus with no shift. */
-static inline bool grid_joins_plainly(const struct grid *grid)
-{
-    return grid->edge == EDGE_DEAD || (grid->edge == EDGE_TORUS && !grid->shift_x && !grid->shift_y);
-}
-
 size_t halo_link_count(const struct grid *grid, int depth);
 
 bool halo_prepare(struct halo *halo, const struct grid *grid, const struct planes *shape, int depth, enum cpu_level cpu,

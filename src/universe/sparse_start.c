@@ -4,7 +4,6 @@
 
 #include "base/memory.h"
 #include "universe/board.h"
-#include "universe/board_halo.h"
 #include "universe/tiles.h"
 
 enum {

@@ -4,7 +4,6 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
-#include "universe/board_halo.h"
 #include "universe/engine.h"
 
 /* From this size, skipping empty space can save more than it costs. */
