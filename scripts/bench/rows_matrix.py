@@ -4,16 +4,21 @@ The combinations, sizes and seeds are drawn afresh in each run, so that nobody c
 """
 import os
 import random
-from typing import Iterator, Sequence
+from typing import Iterator, Sequence, TypeVar
 
 from measure import Bench, Measure, Row
+
+Value = TypeVar("Value")
 
 RULES = ["life", "daynight", "B2-a3/S12-k3", "B2/S34H", "starwars", "bugs", "LifeHistory", "bz"]
 UNIVERSES = ["--edge torus", "--edge dead", "--edge klein", "--edge open"]
 COLORINGS = [f"--color-by {name}" for name in ("state", "age", "trail", "change", "heat")]
 CAMERAS = ["", "--view fit", "--view follow", "--camera 0:40,30,21 --camera 100%:60,40,900"]
 OUTPUTS = ["a.mp4", "a.gif", "a.apng", "a%03d.png", "a.html", "a.webm", "a.y4m", "a.csv"]
-ROW_COUNT = 16
+# Each comes with what the board's sides are multiplied by, and the number of generations.
+PICTURES = [("--resolution 854x480", 1, 60), ("--resolution 3840x2160", 4, 8), ("--cell 1", 4, 60), ("--cell 3", 1, 60),
+            ("--cell 5", 1, 40), ("--cell 16", 0.5, 20)]
+ROW_COUNT = 24
 
 # Each has {} where the input grows, its small value, and what grows.
 GROWTH = [
@@ -28,7 +33,7 @@ GROWTH = [
 ]
 
 
-def evenly(values: Sequence[str], chance: random.Random) -> list[str]:
+def evenly(values: Sequence[Value], chance: random.Random) -> list[Value]:
     """Each value about equally often, in a random order."""
     drawn = [values[index % len(values)] for index in range(ROW_COUNT)]
     chance.shuffle(drawn)
@@ -37,12 +42,15 @@ def evenly(values: Sequence[str], chance: random.Random) -> list[str]:
 
 def combinations(bench: Bench, chance: random.Random) -> Iterator[Row]:
     axes = [evenly(values, chance) for values in (RULES, UNIVERSES, COLORINGS, CAMERAS, OUTPUTS)]
-    for rule, universe, coloring, camera, output in zip(*axes):
-        size = f"{chance.randrange(101, 300, 2)}x{chance.randrange(75, 170, 2)}"
-        plain = f"--size {size} --seed {chance.randrange(1000)} --resolution 854x480 -n 60 --save {output}"
+    for (picture, scale, generations), (rule, universe, coloring, camera, output) in zip(evenly(PICTURES, chance),
+                                                                                         zip(*axes)):
+        if "--camera" in camera and "--cell" in picture:  # keyframes set the size of a cell themselves
+            picture = "--resolution 1280x720"
+        size = "x".join(str(int(scale * chance.randrange(*sides)) | 1) for sides in ((100, 300), (75, 170)))
+        plain = f"--size {size} --seed {chance.randrange(1000)} {picture} -n {generations} --save {output}"
         features = " ".join(filter(None, [f"--rule {rule}", universe, coloring, camera]))
         files = "a*" + output[output.index("."):]
-        yield Row(f"`{features}`, {size}, {files[2:]}", bench.lifegen(f"{plain} {features}", files),
+        yield Row(f"`{features} {picture}`, {size}, {files[2:]}", bench.lifegen(f"{plain} {features}", files),
                   "plain Life", bench.lifegen(plain, files), None)
 
 
