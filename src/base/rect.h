@@ -34,6 +34,11 @@ static inline uint64_t rect_height(struct rect rect)
     return (uint64_t)rect.bottom - (uint64_t)rect.top;
 }
 
+static inline double rect_cell_count(struct rect rect)
+{
+    return (double)rect_width(rect) * (double)rect_height(rect);
+}
+
 static inline bool rect_equal(struct rect a, struct rect b)
 {
     return a.left == b.left && a.top == b.top && a.right == b.right && a.bottom == b.bottom;

@@ -19,8 +19,3 @@ struct projection projection_for(const struct layout *layout, const struct camer
 /* The blocks of a level that some cells touch, and the reverse. */
 struct rect blocks_of_cells(struct rect cells, int level);
 struct rect cells_of_blocks(struct rect blocks, int level);
-
-static inline double rect_cell_count(struct rect rect)
-{
-    return (double)rect_width(rect) * (double)rect_height(rect);
-}

@@ -1,13 +1,14 @@
 /* Lays a frame's rows end to end as runs, a group of equal rows at a time, for the parser. */
 #include "sink/gif_lzw.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/memory.h"
 #include "sink/gif_parser.h"
 
-enum { MAX_GROUP_RUNS = 1 << 15, SURVEY_ROWS = 16, OPAQUE_RUNS_PERCENT = 125 };
+enum { MAX_GROUP_RUNS = 1 << 15, SURVEY_ROWS = 16, OPAQUE_RUNS_PERCENT = 125, RUNS_A_LEARNING_CODE = 4 };
 
 struct lzw {
     struct parser *parser;
@@ -79,19 +80,28 @@ struct survey {
     int64_t runs; /* an estimate */
 };
 
+/* LZW learns a run one pixel longer with each code, so a plain area costs the root of twice its pixels. An opaque band
+ * with transparency round it has two such runs to learn. */
+static int64_t codes_for_second_ground(struct rect band, struct rect area)
+{
+    double inside = rect_cell_count(band), all = rect_cell_count(area);
+    return (int64_t)(sqrt(2 * inside) + sqrt(2 * (all - inside)) - sqrt(2 * all));
+}
+
 static struct survey survey_band(struct lzw *lzw, const struct view *view, int role)
 {
     struct rect changed = view->frame->bands[role].changed;
     int64_t step = (changed.bottom - changed.top) / SURVEY_ROWS | 1, opaque_runs = 0, changed_runs = 0;
     for (int64_t y = changed.top + step / 2; y < changed.bottom; y += step) {
-        opaque_runs += find_row_runs(lzw, view, role, (int)y, true);
-        changed_runs += find_row_runs(lzw, view, role, (int)y, !view->previous);
+        opaque_runs += step * find_row_runs(lzw, view, role, (int)y, true);
+        changed_runs += step * find_row_runs(lzw, view, role, (int)y, !view->previous);
     }
     /* Transparency is one more index to tell apart, so it must save runs: a good share, unless cells have blended
      * edges and so many indexes anyway. */
     int percent = view->frame->canvas->cell_px ? OPAQUE_RUNS_PERCENT : 100;
-    bool is_opaque = !view->previous || 100 * opaque_runs < percent * changed_runs;
-    return (struct survey){is_opaque, (is_opaque ? opaque_runs : changed_runs) * step};
+    int64_t opaque_cost = opaque_runs + RUNS_A_LEARNING_CODE * codes_for_second_ground(changed, view->area);
+    bool is_opaque = !view->previous || 100 * opaque_cost < percent * changed_runs;
+    return (struct survey){is_opaque, is_opaque ? opaque_runs : changed_runs};
 }
 
 static inline void add_run(struct lzw *lzw, uint32_t end, uint32_t index)

@@ -7,7 +7,7 @@
 #include <emmintrin.h>
 #endif
 
-enum { WORD_CELLS = 64, VECTOR_CELLS = 16, MAX_GAP_CELLS = 8 };
+enum { WORD_CELLS = 64, VECTOR_CELLS = 16, MAX_GAP_CELLS = 4 };
 
 typedef uint8_t byte_vector __attribute__((vector_size(VECTOR_CELLS)));
 
@@ -89,7 +89,7 @@ static const uint8_t *sample_cells(const uint8_t *pixels, const struct row_span 
 static inline uint64_t spread(uint64_t previous, uint64_t word)
 {
     uint64_t result = word;
-#pragma GCC unroll 8
+#pragma GCC unroll 4
     for (int shift = 1; shift <= MAX_GAP_CELLS; shift++)
         result |= word << shift | previous >> (WORD_CELLS - shift);
     return result;
@@ -98,7 +98,7 @@ static inline uint64_t spread(uint64_t previous, uint64_t word)
 static inline uint64_t shrink(uint64_t word, uint64_t next)
 {
     uint64_t result = word;
-#pragma GCC unroll 8
+#pragma GCC unroll 4
     for (int shift = 1; shift <= MAX_GAP_CELLS; shift++)
         result &= word >> shift | next << (WORD_CELLS - shift);
     return result;
