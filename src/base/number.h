@@ -1,7 +1,9 @@
 /* Integer helpers, and the type that keeps every population exact. */
 #pragma once
 
+#include <endian.h>
 #include <stdint.h>
+#include <string.h>
 
 __extension__ typedef unsigned __int128 cell_count;
 __extension__ typedef __int128 wide_int;
@@ -49,4 +51,12 @@ static inline int64_t ceiling_divide(int64_t value, int64_t divisor)
 static inline int64_t floor_modulo(int64_t value, int64_t divisor)
 {
     return value % divisor + (value % divisor < 0 ? divisor : 0);
+}
+
+/* Eight bytes at any address, the first in the lowest bits. */
+static inline uint64_t load_eight(const uint8_t *bytes)
+{
+    uint64_t word;
+    memcpy(&word, bytes, sizeof word);
+    return le64toh(word);
 }

@@ -55,13 +55,6 @@ bool block_is_empty(const struct block_format *format, const void *block)
     return !memcmp(block, &empty_block, format->bytes);
 }
 
-static uint64_t load_eight(const uint8_t *bytes)
-{
-    uint64_t word;
-    memcpy(&word, bytes, sizeof word);
-    return word;
-}
-
 /* The reverse, as a table. */
 #define SPREAD_1(n) ((((n)*EACH_BYTE & UINT64_C(0x8040201008040201)) + EACH_BYTE * 0x7F) >> 7 & EACH_BYTE)
 #define SPREAD_4(n) SPREAD_1(n), SPREAD_1((n) + 1), SPREAD_1((n) + 2), SPREAD_1((n) + 3)

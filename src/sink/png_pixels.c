@@ -62,13 +62,6 @@ static inline void pack_eight(uint64_t indexes, int depth, uint8_t *packed)
     }
 }
 
-static inline uint64_t load_eight(const uint8_t *row)
-{
-    uint64_t indexes;
-    memcpy(&indexes, row, sizeof indexes);
-    return le64toh(indexes);
-}
-
 static inline void pack_row(const uint8_t *row, int width_px, int depth, uint8_t *packed)
 {
     for (; width_px >= 8; width_px -= 8, row += 8, packed += depth)
