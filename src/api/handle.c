@@ -45,8 +45,16 @@ static void unload(struct lifegen *life)
     start_close(&life->start);
 }
 
+void handle_drop_font(struct lifegen *life)
+{
+    font_free(life->title_font);
+    life->title_font = NULL;
+}
+
 static void drop_texts(struct lifegen *life, enum option_id id)
 {
+    if (id == OPTION_FONT)
+        handle_drop_font(life);
     size_t kept = 0;
     for (size_t i = 0; i < life->text_count; i++)
         if (life->texts[i].option == id)
@@ -64,6 +72,7 @@ void lifegen_free(struct lifegen *life)
     for (size_t i = 0; i < life->text_count; i++)
         free(life->texts[i].text);
     free(life->texts);
+    font_free(life->title_font);
     free(life->rgb);
     free(life);
 }

@@ -34,12 +34,14 @@ bool lifegen_render(struct lifegen *life, struct lifegen_picture *picture, struc
         job.plan.timeline = timeline_of_one_frame;
         struct scene scene = job_scene(&job);
         scene.start = life->universe;
+        scene.title_font = &life->title_font;
         if (camera_plan(&job.plan.camera, &request, scene.start, scene.timeline, error))
             renderer = renderer_open(&job.look, &scene, error);
     }
     bool is_painted = renderer && paint(life, renderer, picture, error);
-    if (renderer)
-        renderer_free(renderer);
+    renderer_free(renderer);
+    if (!is_painted)
+        handle_drop_font(life); /* it may be the cause */
     job_close(&job);
     return is_painted;
 }

@@ -25,6 +25,7 @@ enum {
     PHASE_UNITS = 16,  /* a glyph is drawn at quarters of a pixel, which keeps the spacing even */
     MAX_GLYPH_EMS = 8,
     GROUP_PX = 16, /* glyphs are padded to whole groups, which are stamped as vectors */
+    STRIDE_SLOTS = 127,
 };
 
 struct glyph {
@@ -32,6 +33,14 @@ struct glyph {
     int phase;
     int left_px, top_px;
     struct stencil shape;
+};
+
+/* How the pen crosses one character. */
+struct stride {
+    int32_t character; /* 0 in an empty slot */
+    FT_UInt after;     /* the glyph before, if it may be kerned */
+    FT_UInt glyph;     /* 0 if the font lacks it */
+    FT_Pos offset, length;
 };
 
 struct font {
@@ -42,8 +51,10 @@ struct font {
     FT_Face face;
     const char *name;
     int size_px;
-    struct glyph *glyphs; /* those drawn so far: a few dozen */
+    struct stride strides[STRIDE_SLOTS]; /* the latest, by hash, since a title is set again for every frame */
+    struct glyph *glyphs;                /* those drawn so far: a few dozen */
     size_t glyph_count, glyph_capacity;
+    int glyph_size_px;
 };
 
 /* Where a walk along a text has got to. */
@@ -127,7 +138,9 @@ void font_free(struct font *font)
 
 bool font_resize(struct font *font, int size_px, struct lifegen_error *error)
 {
-    forget_glyphs(font);
+    if (size_px == font->size_px)
+        return true;
+    memset(font->strides, 0, sizeof font->strides);
     font->size_px = size_px;
     return succeeded(font, FT_Set_Pixel_Sizes(font->face, 0, size_px), error);
 }
@@ -157,32 +170,51 @@ static bool get_advance(const struct font *font, FT_UInt glyph, FT_Pos *advance,
     return found;
 }
 
-/* A digit sits in the middle of a whole number of pixels, as wide as a 0, and is not kerned. */
-static bool move_pen(const struct font *font, struct pen *pen, struct lifegen_error *error)
+static bool is_digit(int32_t character)
 {
-    int32_t character = text_next_character(&pen->cursor);
-    bool is_digit = character >= '0' && character <= '9';
+    return character >= '0' && character <= '9';
+}
+
+/* A digit sits in the middle of a whole number of pixels, as wide as a 0, and is not kerned. */
+static bool measure_stride(const struct font *font, struct stride *stride, struct lifegen_error *error)
+{
     FT_Pos advance = 0;
     FT_Vector kerning = {0};
-    pen->glyph = glyph_index(font, character);
-    if (!pen->glyph)
+    stride->glyph = glyph_index(font, stride->character);
+    if (!stride->glyph)
         return true;
-    if (!get_advance(font, pen->glyph, &advance, error))
+    if (!get_advance(font, stride->glyph, &advance, error))
         return false;
     FT_Pos room = advance;
-    if (is_digit) {
+    if (is_digit(stride->character)) {
         if (!get_advance(font, glyph_index(font, '0'), &room, error))
             return false;
         room = (room + UNITS_PER_PX / 2) / UNITS_PER_PX * UNITS_PER_PX;
-    } else if (pen->kerning_with &&
-               !succeeded(font,
-                          FT_Get_Kerning(font->face, pen->kerning_with, pen->glyph, FT_KERNING_UNFITTED, &kerning),
+    } else if (stride->after &&
+               !succeeded(font, FT_Get_Kerning(font->face, stride->after, stride->glyph, FT_KERNING_UNFITTED, &kerning),
                           error)) {
         return false;
     }
-    pen->glyph_start = pen->position + kerning.x + (room - advance) / 2;
-    pen->position += kerning.x + room;
-    pen->kerning_with = is_digit ? 0 : pen->glyph;
+    stride->offset = kerning.x + (room - advance) / 2;
+    stride->length = kerning.x + room;
+    return true;
+}
+
+static bool move_pen(struct font *font, struct pen *pen, struct lifegen_error *error)
+{
+    int32_t character = text_next_character(&pen->cursor);
+    struct stride *stride = &font->strides[((uint32_t)character + 37 * pen->kerning_with) % STRIDE_SLOTS];
+    if (stride->character != character || stride->after != pen->kerning_with) {
+        struct stride measured = {.character = character, .after = pen->kerning_with};
+        if (!measure_stride(font, &measured, error))
+            return false;
+        *stride = measured;
+    }
+    pen->glyph = stride->glyph;
+    pen->glyph_start = pen->position + stride->offset;
+    pen->position += stride->length;
+    if (pen->glyph)
+        pen->kerning_with = is_digit(character) ? 0 : pen->glyph;
     return true;
 }
 
@@ -262,6 +294,10 @@ bool font_typeset(struct font *font, const char *text, struct line *line, struct
     int baseline = (font->size_px * 36 + 50) / 100;
     struct pen pen = {.cursor = text};
     line->count = 0;
+    /* Not on resizing, since a title tries other sizes on its way to the one it had before. */
+    if (font->glyph_size_px != font->size_px)
+        forget_glyphs(font);
+    font->glyph_size_px = font->size_px;
     if (!reserve(&line->letters, &line->capacity, strlen(text) + 1, sizeof *line->letters, error))
         return false;
     while (*pen.cursor) {

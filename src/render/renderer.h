@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analysis/camera.h"
+#include "render/font.h"
 #include "render/frame.h"
 #include "render/look.h"
 
@@ -13,6 +14,7 @@ struct scene {
     int64_t loop_generations; /* 0 unless the run loops: histories then warm up, so that the seam is invisible */
     const char *name;         /* for the title */
     const char *seed;
+    struct font **title_font; /* optional: keeps the font from one renderer to the next, for the caller to free */
 };
 
 struct renderer;

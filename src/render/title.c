@@ -14,7 +14,7 @@ struct title {
     const char *rule, *seed, *name;
     bool shows_population;
     cell_count first_population;
-    struct font *font;
+    struct font *font, *own_font; /* the second is NULL if the scene keeps it */
     int digit_px;
     struct rect box;
     int room_px;
@@ -120,8 +120,12 @@ static bool prepare_drawing(struct title *title, const struct look *look, const 
     if (!title->shades)
         return false;
     title->indexes = memset(title->shades + size, palette->text.index[0], size);
-    title->font = font_open(look->font_file, size_px, error);
-    return title->font && check_glyphs(title, scene->start->host, error) && shrink_to_fit(title, scene, size_px, error);
+    struct font **kept = scene->title_font ? scene->title_font : &title->own_font;
+    if (!*kept)
+        *kept = font_open(look->font_file, size_px, error);
+    title->font = *kept;
+    return title->font && font_resize(title->font, size_px, error) && check_glyphs(title, scene->start->host, error) &&
+           shrink_to_fit(title, scene, size_px, error);
 }
 
 struct title *title_open(const struct look *look, const struct scene *scene, const struct layout *layout,
@@ -146,7 +150,7 @@ void title_free(struct title *title)
 {
     if (!title)
         return;
-    font_free(title->font);
+    font_free(title->own_font);
     line_free(&title->line);
     line_free(&title->line_before);
     free(title->shades);

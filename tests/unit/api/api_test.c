@@ -2,6 +2,7 @@
 
 #include <pthread.h>
 #include <stdio.h>
+#include <string.h>
 #include <unistd.h>
 
 static struct lifegen *open_soup(const char *size)
@@ -40,6 +41,32 @@ TEST(the_picture_shows_the_cells)
     for (size_t i = 0; i < sizeof states; i++)
         assert_memory_equal(picture.rgb + 3 * i, ((uint8_t[]){255, 255 * states[i], 0}), 3);
     lifegen_free(life);
+}
+
+/* Only the second handle has rendered before, and so has a font, glyphs and spacing to mistake for the present ones. */
+TEST(a_picture_does_not_depend_on_the_renders_before_it)
+{
+    static const char *const changes[][2] = {
+        {"title", "AVATAR {gen}"},
+        {"cell", "8"},
+        {"title", "a title so long that it has to be set in smaller type than the one before it"},
+        {"font", "/usr/share/fonts/truetype/dejavu/DejaVuSerif.ttf"},
+        {"title", "To {pop}"},
+    };
+    struct lifegen_error error;
+    struct lifegen *used = open_soup("50");
+    for (size_t count = 1; count <= sizeof changes / sizeof *changes; count++) {
+        struct lifegen *fresh = open_soup("50");
+        struct lifegen_picture expected, picture;
+        for (size_t i = 0; i < count; i++)
+            assert_succeeds(lifegen_set(fresh, changes[i][0], changes[i][1], &error));
+        assert_succeeds(lifegen_set(used, changes[count - 1][0], changes[count - 1][1], &error) &&
+                        lifegen_render(fresh, &expected, &error) && lifegen_render(used, &picture, &error));
+        assert_true(picture.width == expected.width && picture.height == expected.height);
+        assert_int_equal(memcmp(picture.rgb, expected.rgb, 3 * (size_t)picture.width * (size_t)picture.height), 0);
+        lifegen_free(fresh);
+    }
+    lifegen_free(used);
 }
 
 TEST(misuse_is_an_error)
@@ -106,6 +133,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_soup_reads_as_numpy_draws_it),
         cmocka_unit_test(the_picture_shows_the_cells),
+        cmocka_unit_test(a_picture_does_not_depend_on_the_renders_before_it),
         cmocka_unit_test(misuse_is_an_error),
         cmocka_unit_test(a_cancelled_save_leaves_nothing_and_can_be_repeated),
         cmocka_unit_test(another_thread_can_cancel_a_step),
