@@ -8,6 +8,8 @@ enum {
     LOOKS = 48,
     CHEAP_CELLS = 2000,    /* a pattern this small is taken apart at every look */
     LOOKS_PER_COSTLY = 12, /* a larger one, only this often */
+    THIN_CELLS_ACROSS = 4,
+    MAX_THIN_CELLS = 1 << 19,
     SPECK_DIVISOR = 100,
     SLOW_GROWTH_DIVISOR = 24 /* growth by this part of the side is lost in the room round the view */
 };
@@ -18,6 +20,13 @@ struct survey {
     struct rect ships;   /* of the looks that met nothing else */
     double largest_side; /* of any one look's body */
 };
+
+/* A gun's stream, shown whole, would be a hairline, so a thin pattern is worth taking apart at a greater size. */
+static cell_count most_cells_to_take_apart(const struct universe *universe, struct rect bounds)
+{
+    double thin_cells = fmin(THIN_CELLS_ACROSS * rect_longer_side(bounds), MAX_THIN_CELLS);
+    return universe->generation ? (cell_count)fmax(BODY_MAX_CELLS, thin_cells) : CHEAP_CELLS;
+}
 
 static bool look(struct survey *survey, struct universe *universe, int index, bool is_last, struct lifegen_error *error)
 {
@@ -34,7 +43,7 @@ static bool look(struct survey *survey, struct universe *universe, int index, bo
     if (!is_cheap && !is_last && index % LOOKS_PER_COSTLY)
         return true;
     struct body body;
-    if (!body_find(universe, universe->generation ? BODY_MAX_CELLS : CHEAP_CELLS, &body, error))
+    if (!body_find(universe, most_cells_to_take_apart(universe, bounds), &body, error))
         return false;
     survey->largest_side = fmax(survey->largest_side, rect_longer_side(body.box));
     if (body.only_ships)

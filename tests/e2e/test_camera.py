@@ -35,6 +35,11 @@ def test_a_fit_equals_the_fixed_view_of_its_cells():
     assert np.array_equal(fitted, film("glider", "--view=-2,-2,17,17", "-n", 40))
 
 
+def test_an_old_gun_is_shown_without_most_of_its_stream():
+    young, old = (film("gosper", "--start", start, "--frames", 1) for start in (1000, 1_000_000))  # the same phase
+    assert np.array_equal(old, young)
+
+
 def test_follow_keeps_the_whole_ship_in_a_small_view():
     shown = [cells(frame, 4) for frame in film("glider", "--view", "follow", "--cell", 4, "-n", 400)]
     assert max(shown[0].shape) < 16
