@@ -20,6 +20,7 @@ CHOICES = {
         "qp": "20 23 26 29 32 38", "chroma-qp-offset": "0 3 6 -4 -10", "cabac": "1 0", "ref": "2 1 3",
         "me": "dia hex umh", "subme": "0 1 2", "partitions": "p8x8,p4x4 p8x8 none p8x8,p4x4,i4x4", "8x8dct": "0 1",
         "mixed-refs": "1 0", "no-deblock": "1 0", "trellis": "0 1", "bframes": "0 1", "psy": "0",
+        "deadzone-inter": "4 21", "deadzone-intra": "4 11",
     },
     "libvpx-vp9": {
         "crf": "20 28 36 44", "cpu-used": "8 7 6 5 4", "tune-content": "screen default", "aq-mode": "0 1 2",

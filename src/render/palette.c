@@ -111,7 +111,7 @@ bool palette_build(struct palette *palette, struct canvas *canvas, const struct 
             palette->nearest[coarse(color.red, color.green, color.blue)] = index + 1;
         }
     }
-    palette->cell_color_count = canvas->color_count;
+    canvas->cell_color_count = canvas->color_count;
 
     if (needs.margin)
         palette->margin = add_color(canvas, scheme->margin);
@@ -135,7 +135,7 @@ static int search_nearest(const struct palette *palette, int red, int green, int
     int half = 1 << (7 - COARSE_BITS);
     int best = 0;
     int best_distance = INT_MAX;
-    for (int index = 0; index < palette->cell_color_count; index++) {
+    for (int index = 0; index < palette->canvas->cell_color_count; index++) {
         struct color color = palette->canvas->colors[index];
         int by_red = (red & -2 * half) + half - color.red;
         int by_green = (green & -2 * half) + half - color.green;

@@ -25,7 +25,6 @@ struct palette {
     /* For two tones. The first is a plain blend, for coverage; the last follows the colormap, for density; a zoom
      * passes through those between. */
     struct ramp live[LIVE_RAMPS];
-    int cell_color_count; /* the tones and their blends come first */
     uint8_t *nearest;     /* for blending more tones: by coarse RGB, an index plus 1, or 0 if not yet known */
 };
 

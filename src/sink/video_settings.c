@@ -3,72 +3,114 @@
  * work, and the tools that smooth, interpolate or look ahead only cost time. */
 #include "sink/video_settings.h"
 
+#include "sink/yuv.h"
+
 enum {
     KEY_FRAME_INTERVAL = 300,
     /* The count of threads is written into an H.264 stream, and changes how VP9 is coded. */
+    PIXELS_FOR_TWO_THREADS = 256 * 256,
     PIXELS_A_THREAD = 512 * 512,
     MAX_THREADS = 8,
-    VP9_MAX_QUANTISER = 63,
+    FULL_CONTRAST = 56,      /* fainter cells would be lost in the tables' quantisers */
+    VP9_LEAST_CONTRAST = 14, /* libvpx skips fainter changes at any quantiser, unless it is lossless */
 };
 
-enum content {
-    LARGE_CELLS,    /* whole 8-pixel blocks */
-    TWO_TONE_CELLS, /* whole 4-pixel blocks, and nothing else in the picture */
-    SMALL_CELLS,    /* whole 4-pixel blocks, with more colours or with text */
-    UNEVEN_CELLS,   /* larger than a block, but off the grid */
-    FINE_DETAIL,    /* cells of 2 or 3 pixels, grid lines, or shaded edges */
-    GRAIN,          /* any pixel may differ from the next */
-    CONTENT_COUNT,
+/* How the cells lie on the codecs' blocks. */
+enum geometry {
+    LARGE_CELLS, /* whole 8-pixel blocks */
+    SMALL_CELLS, /* whole 4-pixel blocks */
+    EVEN_CELLS,  /* larger than a block and off the grid, but whole samples of colour */
+    ODD_CELLS,   /* larger than a block, and off every grid */
+    FINE_DETAIL, /* cells of 2 or 3 pixels, grid lines, or shaded edges */
+    GRAIN,       /* any pixel may differ from the next */
+    GEOMETRY_COUNT,
 };
 
-/* A quantiser, and options. A quality's are added to the content's, and its options win. */
+/* A quantiser, and options. A quality's are added to the picture's, and its options win. */
 struct tuning {
     int quantiser;
     const char *options;
 };
 
-/* Each quantiser keeps luma above 40 dB on a fresh soup, the hardest case. A second reference frame makes period-2
- * ash nearly free. In grain, arithmetic coding would treble the time to save a tenth of the size. */
-static const struct tuning h264_by_content[CONTENT_COUNT] = {
-    [LARGE_CELLS] = {24, "cabac=1:partitions=p8x8:ref=1"},
-    [TWO_TONE_CELLS] = {32, "cabac=1:partitions=p8x8,p4x4:ref=2:merange=8:ipratio=2:chroma-qp-offset=2"},
-    [SMALL_CELLS] = {26, "cabac=1:partitions=p8x8,p4x4:ref=2:merange=8"},
-    [UNEVEN_CELLS] = {22, "cabac=1:partitions=p8x8,p4x4:ref=2"},
-    [FINE_DETAIL] = {20, "cabac=1:partitions=p8x8,p4x4:ref=2"},
-    [GRAIN] = {19, "cabac=0:partitions=p8x8:ref=2"},
+/* Cells of two tones make few enough shapes that a wider search finds exact copies. With more, it finds little. */
+struct tunings {
+    struct tuning two_tones[GEOMETRY_COUNT], many_tones[GEOMETRY_COUNT];
+    int coarsest_for_text; /* past this quantiser, a title's old digits leave ghosts */
+    struct tuning by_quality[QUALITY_FAST + 1];
 };
 
 #define H264_THOROUGH "cabac=1:partitions=p8x8,p4x4,i4x4:ref=3:me=umh:merange=16"
 #define H264_EXHAUSTIVE H264_THOROUGH ":subme=7:trellis=2:ref=5"
 
-static const struct tuning h264_by_quality[] = {
-    [QUALITY_FAST] = {0, "cabac=0:partitions=none:ref=1"},
-    [QUALITY_BALANCED] = {0, ""},
-    [QUALITY_BEST] = {-10, H264_THOROUGH},
-    [QUALITY_SMALL] = {3, H264_THOROUGH},
-    [QUALITY_SMALLER] = {9, H264_EXHAUSTIVE},
-    [QUALITY_SMALLEST] = {17, H264_EXHAUSTIVE},
+/* Each quantiser keeps luma above 40 dB on fresh noise, the hardest case. A second reference frame makes period-2 ash
+ * nearly free. In grain, arithmetic coding would take four times as long to save an eighth of the size. */
+static const struct tunings h264 = {
+    .two_tones =
+        {
+            [LARGE_CELLS] = {28, "partitions=p8x8:ref=2:8x8dct=1"},
+            [SMALL_CELLS] = {32, "partitions=p8x8,p4x4:ref=2:merange=8:ipratio=2:chroma-qp-offset=2"},
+            [EVEN_CELLS] = {28, "partitions=p8x8:ref=2:me=umh"},
+            [ODD_CELLS] = {25, "partitions=p8x8:ref=2:me=umh:chroma-qp-offset=2"},
+            [FINE_DETAIL] = {22, "partitions=p8x8,p4x4:ref=2:chroma-qp-offset=3"},
+            [GRAIN] = {22, "cabac=0"},
+        },
+    .many_tones =
+        {
+            [LARGE_CELLS] = {28, "partitions=p8x8:8x8dct=1"},
+            [SMALL_CELLS] = {29, "partitions=p8x8,p4x4:merange=8:chroma-qp-offset=-1"},
+            [EVEN_CELLS] = {26, "partitions=p8x8,p4x4"},
+            [ODD_CELLS] = {24, "partitions=p8x8,p4x4:chroma-qp-offset=1"},
+            [FINE_DETAIL] = {22, "partitions=p8x8,p4x4:chroma-qp-offset=1"},
+            [GRAIN] = {22, "cabac=0"},
+        },
+    .coarsest_for_text = 32,
+    .by_quality =
+        {
+            [QUALITY_FAST] = {0, "cabac=0:partitions=none:ref=1:me=dia"},
+            [QUALITY_BALANCED] = {0, ""},
+            [QUALITY_BEST] = {-13, H264_THOROUGH},
+            [QUALITY_SMALL] = {3, H264_THOROUGH},
+            [QUALITY_SMALLER] = {9, H264_EXHAUSTIVE},
+            [QUALITY_SMALLEST] = {17, H264_EXHAUSTIVE},
+        },
 };
 
 /* libvpx splits blocks finely enough for small cells only if told that they are screen content. */
-static const struct tuning vp9_by_content[CONTENT_COUNT] = {
-    [LARGE_CELLS] = {32, "cpu-used=5"},
-    [TWO_TONE_CELLS] = {42, "cpu-used=5;tune-content=screen"},
-    [SMALL_CELLS] = {22, "cpu-used=7;tune-content=screen"},
-    [UNEVEN_CELLS] = {24, "cpu-used=7;tune-content=screen"},
-    [FINE_DETAIL] = {18, "cpu-used=7;tune-content=screen"},
-    [GRAIN] = {13, "cpu-used=8;tune-content=screen"},
-};
-
+#define VP9_FINE "cpu-used=6;tune-content=screen"
 #define VP9_THOROUGH "deadline=good;cpu-used=2"
 
-static const struct tuning vp9_by_quality[] = {
-    [QUALITY_FAST] = {0, "cpu-used=8"},     [QUALITY_BALANCED] = {0, ""},
-    [QUALITY_BEST] = {-10, VP9_THOROUGH},   [QUALITY_SMALL] = {5, VP9_THOROUGH},
-    [QUALITY_SMALLER] = {15, VP9_THOROUGH}, [QUALITY_SMALLEST] = {28, VP9_THOROUGH ";cpu-used=0"},
+static const struct tunings vp9 = {
+    .two_tones =
+        {
+            [LARGE_CELLS] = {32, "cpu-used=5"},
+            [SMALL_CELLS] = {36, VP9_FINE},
+            [EVEN_CELLS] = {32, VP9_FINE},
+            [ODD_CELLS] = {26, VP9_FINE},
+            [FINE_DETAIL] = {18, VP9_FINE},
+            [GRAIN] = {13, VP9_FINE ";cpu-used=8"},
+        },
+    .many_tones =
+        {
+            [LARGE_CELLS] = {32, "cpu-used=5"},
+            [SMALL_CELLS] = {22, VP9_FINE},
+            [EVEN_CELLS] = {24, VP9_FINE},
+            [ODD_CELLS] = {23, VP9_FINE},
+            [FINE_DETAIL] = {18, VP9_FINE},
+            [GRAIN] = {13, VP9_FINE ";cpu-used=8"},
+        },
+    .coarsest_for_text = 32,
+    .by_quality =
+        {
+            [QUALITY_FAST] = {0, "cpu-used=8"},
+            [QUALITY_BALANCED] = {0, ""},
+            [QUALITY_BEST] = {0, "lossless=1;crf=0"},
+            [QUALITY_SMALL] = {5, VP9_THOROUGH},
+            [QUALITY_SMALLER] = {15, VP9_THOROUGH},
+            [QUALITY_SMALLEST] = {27, VP9_THOROUGH ";cpu-used=0"},
+        },
 };
 
-static enum content content_of(const struct frame *frame)
+static enum geometry geometry_of(const struct frame *frame)
 {
     const struct canvas *canvas = frame->canvas;
     const struct band *board = &frame->bands[BAND_BOARD];
@@ -77,35 +119,49 @@ static enum content content_of(const struct frame *frame)
         return GRAIN;
     if (canvas->cell_px < 4 || board->run_px < canvas->cell_px)
         return FINE_DETAIL;
-    if (alignment % 4)
-        return UNEVEN_CELLS;
-    if (alignment % 8)
-        return canvas->color_count <= 2 ? TWO_TONE_CELLS : SMALL_CELLS;
-    return LARGE_CELLS;
+    return alignment % 2 ? ODD_CELLS : alignment % 4 ? EVEN_CELLS : alignment % 8 ? SMALL_CELLS : LARGE_CELLS;
+}
+
+static struct tuning picture_tuning(const struct tunings *codec, const struct frame *first)
+{
+    return (first->canvas->cell_color_count <= 2 ? codec->two_tones : codec->many_tones)[geometry_of(first)];
+}
+
+/* Never 0, which would take H.264 to a profile that few players have. */
+static int quantiser_for(const struct tunings *codec, const struct frame *first, enum quality quality)
+{
+    const struct canvas *canvas = first->canvas;
+    int quantiser = picture_tuning(codec, first).quantiser;
+    if (canvas->color_count > canvas->cell_color_count)
+        quantiser = min_int(quantiser, codec->coarsest_for_text);
+    quantiser = quantiser * min_int(yuv_cell_contrast(canvas), FULL_CONTRAST) / FULL_CONTRAST;
+    return max_int(1, quantiser + codec->by_quality[quality].quantiser);
 }
 
 static void append_shared(struct buffer *options, const struct canvas *canvas)
 {
-    int threads = (int)min_int64(1 + (int64_t)canvas->width_px * canvas->height_px / PIXELS_A_THREAD, MAX_THREADS);
-    buffer_printf(options, "threads=%d;g=%d;", threads, KEY_FRAME_INTERVAL);
+    int64_t area_px = (int64_t)canvas->width_px * canvas->height_px;
+    int64_t threads = 1 + max_int64(area_px / PIXELS_A_THREAD, area_px >= PIXELS_FOR_TWO_THREADS);
+    buffer_printf(options, "threads=%d;g=%d;", (int)min_int64(threads, MAX_THREADS), KEY_FRAME_INTERVAL);
 }
 
+/* A narrow dead zone rounds to the nearer level, which gains 3 dB for a hundredth of the size. */
 void video_settings_h264(struct buffer *options, const struct frame *first, enum quality quality)
 {
-    struct tuning content = h264_by_content[content_of(first)];
-    struct tuning level = h264_by_quality[quality];
     append_shared(options, first->canvas);
-    buffer_printf(
-        options,
-        "preset=ultrafast;mb_info=1;x264-params=cpu-independent=1:sync-lookahead=0:psy=0:mixed-refs=1:qp=%d:%s:%s",
-        content.quantiser + level.quantiser, content.options, level.options);
+    buffer_printf(options,
+                  "preset=ultrafast;mb_info=1;x264-params=cpu-independent=1:sync-lookahead=0:psy=0:mixed-refs=1:"
+                  "cabac=1:deadzone-inter=4:deadzone-intra=4:qp=%d:%s:%s",
+                  quantiser_for(&h264, first, quality), picture_tuning(&h264, first).options,
+                  h264.by_quality[quality].options);
 }
 
 void video_settings_vp9(struct buffer *options, const struct frame *first, enum quality quality)
 {
-    struct tuning content = vp9_by_content[content_of(first)];
-    struct tuning level = vp9_by_quality[quality];
+    if (yuv_cell_contrast(first->canvas) < VP9_LEAST_CONTRAST)
+        quality = QUALITY_BEST;
     append_shared(options, first->canvas);
     buffer_printf(options, "deadline=realtime;lag-in-frames=0;row-mt=1;frame-parallel=0;b=0;crf=%d;%s;%s",
-                  min_int(content.quantiser + level.quantiser, VP9_MAX_QUANTISER), content.options, level.options);
+                  quantiser_for(&vp9, first, quality), picture_tuning(&vp9, first).options,
+                  vp9.by_quality[quality].options);
 }

@@ -1,6 +1,7 @@
 #include "sink/yuv.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 static const struct {
@@ -31,6 +32,19 @@ void yuv_palette_init(struct yuv_palette *palette, const struct canvas *canvas, 
         for (int left = 0; left < canvas->color_count; left++)
             palette->pairs[right << 8 | left] =
                 (struct yuv_pair){{colors[left].luma, colors[right].luma}, colors[left].chroma + colors[right].chroma};
+}
+
+int yuv_cell_contrast(const struct canvas *canvas)
+{
+    struct yuv ground = yuv_of(canvas->colors[0], YUV_BT709);
+    int contrast = 0;
+    for (int i = 1; i < canvas->cell_color_count; i++) {
+        struct yuv tone = yuv_of(canvas->colors[i], YUV_BT709);
+        int by_cb = abs((uint8_t)tone.chroma - (uint8_t)ground.chroma);
+        int by_cr = abs((uint8_t)(tone.chroma >> 16) - (uint8_t)(ground.chroma >> 16));
+        contrast = max_int(max_int(contrast, abs(tone.luma - ground.luma)), max_int(by_cb, by_cr));
+    }
+    return contrast;
 }
 
 /* Two rows of pixels, which share a row of chroma. */

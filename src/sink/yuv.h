@@ -26,5 +26,8 @@ static inline int yuv_padded(int side_px)
 
 void yuv_palette_init(struct yuv_palette *palette, const struct canvas *canvas, enum yuv_matrix matrix);
 
+/* The most levels, in any plane, by which a cell's colour differs from the first. */
+int yuv_cell_contrast(const struct canvas *canvas);
+
 /* Converts what changed: `picture` holds the frame before, if there was one. */
 void yuv_update(const struct yuv_picture *picture, const struct frame *frame, const struct yuv_palette *palette);

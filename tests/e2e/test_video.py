@@ -87,7 +87,7 @@ def test_a_video_is_tagged_and_timed_exactly(extension):
 
 
 @pytest.mark.parametrize("extension, cell, quality", [
-    *[(extension, cell, "balanced") for extension in ("mp4", "webm") for cell in (1, 2, 3, 4, 5, 8)],
+    *[(extension, cell, "balanced") for extension in ("mp4", "webm") for cell in (1, 2, 3, 4, 5, 6, 8)],
     *[(extension, cell, quality) for extension in ("mp4", "webm") for cell, quality in
       [(4, "fast"), (1, "small"), (2, "best")]]])
 def test_every_cell_reads_back(extension, cell, quality):
@@ -98,6 +98,21 @@ def test_every_cell_reads_back(extension, cell, quality):
     cell_means = luma.reshape(13, 48, cell, 64, cell).mean((2, 4))
     assert np.array_equal(cell_means > luma_of(model.AUTUMN).mean(), boards)
     assert psnr(luma, pictures) >= (35 if quality == "small" else 40)
+
+
+@pytest.mark.parametrize("extension", ["mp4", "webm"])
+@pytest.mark.parametrize("cell, alive", [(1, 0x30), (2, 0x28), (4, 0x28), (4, 0x40), (6, 0x28), (8, 0x28)])
+def test_faint_cells_read_back(extension, cell, alive):
+    lifegen(*SOUP, "-n", 12, "--cell", cell, "--colors", "202020," + f"{alive:x}" * 3, "-o", f"soup.{extension}")
+    cell_means = decode_luma(f"soup.{extension}", 48 * cell, 64 * cell).reshape(13, 48, cell, 64, cell).mean((2, 4))
+    assert np.array_equal(cell_means > luma_of(np.full(3, (0x20 + alive) / 2)), soup_boards(12))
+    assert "4:4:4" not in probe(f"soup.{extension}")[1]["profile"]
+
+
+@pytest.mark.parametrize("look", ["--cell 3 --color-by trail", "--cell 8"])
+def test_the_best_webm_is_lossless(look):
+    frames = lossless_frames(*SOUP, "-n", 6, *look.split(), "--quality", "best", "-o", "a.webm")
+    assert np.abs(decode_luma("a.webm", *frames.shape[1:3]) - luma_of(frames)).max() < 0.51
 
 
 @pytest.mark.parametrize("extension, cell, colors", [
