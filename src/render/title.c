@@ -10,10 +10,10 @@
 enum { MIN_FONT_PX = 9 };
 
 struct title {
+    cell_count first_population;
     const char *template;
     const char *rule, *seed, *name;
     bool shows_population;
-    cell_count first_population;
     struct font *font, *own_font; /* the second is NULL if the scene keeps it */
     int digit_px;
     struct rect box;
