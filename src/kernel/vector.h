@@ -8,14 +8,13 @@
 #include <immintrin.h>
 #endif
 
+#include "base/inline.h"
 #include "base/variant.h"
 
 /* A driver whose blocks are small may define a narrower width first. */
 #ifndef KERNEL_VECTOR_BYTES
 #define KERNEL_VECTOR_BYTES VECTOR_BYTES
 #endif
-
-#define ALWAYS_INLINE static inline __attribute__((always_inline))
 
 typedef uint64_t vector __attribute__((vector_size(KERNEL_VECTOR_BYTES)));
 typedef uint32_t vector32 __attribute__((vector_size(KERNEL_VECTOR_BYTES)));

@@ -18,8 +18,9 @@ typedef uint32_t node_id;
 
 #define EMPTY_NODE ((node_id)0)
 #define LEAF_FLAG ((node_id)1 << 31)
-#define PENDING_NODE (UINT32_MAX - 1) /* a result that is being worked out */
-#define NO_NODE UINT32_MAX            /* not known, or as a result, a failure */
+#define PENDING_NODE (UINT32_MAX - 1)            /* a result that is being worked out */
+#define NO_NODE UINT32_MAX                       /* not known, or as a result, a failure */
+#define NOT_A_NODE_BIT ((node_id)POOL_MAX_ITEMS) /* set in those two alone */
 
 struct quad {
     node_id at[4]; /* NW, NE, SW, SE */
@@ -94,7 +95,7 @@ struct store *store_create(const struct rule *rule, const struct host *host, str
 void store_release(struct store *store);
 
 /* After either of these, so many nodes and as many leaves can be added without asking. */
-enum { STORE_ROOM = 40 };
+enum { STORE_ROOM = 64 };
 bool store_grow(struct store *store, struct lifegen_error *error);
 bool store_grow_or_collect(struct store *store, struct lifegen_error *error);
 
@@ -113,12 +114,10 @@ static inline bool store_has_room(const struct store *store)
     return store->nodes.spare >= STORE_ROOM && store->leaves.spare >= STORE_ROOM;
 }
 
-enum { NODE_CHUNK_SHIFT = 16 };
-
 /* EMPTY_NODE is a node too, with empty children and an empty future. */
 static inline struct node *node_of(const struct store *store, node_id id)
 {
-    return (struct node *)store->nodes.chunks[id >> NODE_CHUNK_SHIFT] + (id & ((1 << NODE_CHUNK_SHIFT) - 1));
+    return (struct node *)store->nodes.items + id;
 }
 
 static inline const void *leaf_of(const struct store *store, node_id id)
@@ -131,19 +130,18 @@ static inline bool quad_is_empty(struct quad quad)
     return !(quad.at[0] | quad.at[1] | quad.at[2] | quad.at[3]);
 }
 
-/* These three need room. The first takes children that are not all empty. */
-static inline __attribute__((always_inline)) node_id store_intern_hashed(struct store *store,
-                                                                         const struct quad *children, uint64_t hash)
+/* These two need room. The first takes children that are not all empty, and their hash_key. */
+ALWAYS_INLINE node_id store_intern_node(struct store *store, const void *children, uint32_t hash)
 {
-    uint32_t slot;
-    node_id id = pool_find(&store->nodes, children, sizeof *children, hash, &slot);
-    if (!id) {
-        id = pool_take(&store->nodes, slot, hash);
-        *node_of(store, id) = (struct node){.children = *children, .full = NO_NODE, .partial = NO_NODE};
+    bool is_new;
+    node_id id = pool_obtain(&store->nodes, children, sizeof(struct quad), sizeof(struct node), hash, &is_new);
+    if (is_new) {
+        struct node node = {.full = NO_NODE, .partial = NO_NODE};
+        memcpy(&node.children, children, sizeof node.children);
+        *node_of(store, id) = node;
     }
     return id;
 }
-node_id store_intern_node(struct store *store, struct quad children);
 node_id store_intern_leaf(struct store *store, const void *block);
 
 /* These two make room, but never collect. A child that is NO_NODE passes its failure on. */

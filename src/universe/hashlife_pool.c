@@ -1,11 +1,12 @@
 #include "universe/hashlife_pool.h"
 
 #include <stdlib.h>
+#include <sys/mman.h>
 
 #include "base/memory.h"
 #include "universe/blocks.h"
 
-enum { LEAST_GROWTH = 128 };
+enum { LEAST_GROWTH = 128, MOST_GROWTH = 1 << 16 };
 
 static void *allocate_pages(size_t bytes, bool is_huge, struct lifegen_error *error)
 {
@@ -17,38 +18,41 @@ static void *allocate_pages(size_t bytes, bool is_huge, struct lifegen_error *er
     return memory;
 }
 
-struct pool pool_new(size_t item_bytes, size_t key_bytes)
+/* Items are mapped, so that growing copies nothing, and the room not yet used takes no memory. */
+static bool map_items(struct pool *pool, size_t bytes, struct lifegen_error *error)
 {
-    struct pool pool = {.item_bytes = item_bytes, .key_bytes = key_bytes};
-    while (item_bytes << (pool.chunk_shift + 1) <= HUGE_PAGE_BYTES)
-        pool.chunk_shift++;
-    return pool;
-}
-
-static size_t chunk_count(const struct pool *pool, uint32_t capacity)
-{
-    return ceiling_divide(capacity, 1 << pool->chunk_shift);
+    if (bytes <= pool->mapped_bytes)
+        return true;
+    size_t old = pool->mapped_bytes, room = old ? 2 * old : HUGE_PAGE_BYTES;
+    void *items = old ? mremap(pool->items, old, room, MREMAP_MAYMOVE)
+                      : mmap(NULL, room, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (items == MAP_FAILED)
+        return fail_memory(error);
+    /* For all of it, since only a mapping of one kind can grow. */
+    if (old)
+        madvise(items, room, MADV_HUGEPAGE);
+    pool->items = items;
+    pool->mapped_bytes = room;
+    return true;
 }
 
 void pool_free(struct pool *pool)
 {
-    for (size_t i = 0; i < chunk_count(pool, pool->capacity); i++)
-        free(pool->chunks[i]);
-    free(pool->chunks);
+    if (pool->items)
+        munmap(pool->items, pool->mapped_bytes);
     free(pool->used);
     free(pool->slots);
 }
 
 uint32_t pool_next_capacity(const struct pool *pool)
 {
-    uint32_t chunk_end = (pool->capacity | ((1U << pool->chunk_shift) - 1)) + 1;
-    return min_int64(chunk_end, pool->capacity + (pool->capacity / 8 & -64) + LEAST_GROWTH);
+    return pool->capacity + (min_int(pool->capacity / 8, MOST_GROWTH) & -64) + LEAST_GROWTH;
 }
 
-/* A power of two that keeps the table at most five eighths full. */
+/* A power of two that keeps the table at most half full. */
 static size_t slots_for(uint32_t capacity)
 {
-    return capacity ? (size_t)2 << (63 - __builtin_clzll((uint64_t)capacity * 8 / 5 - 1)) : 0;
+    return capacity ? (size_t)2 << (63 - __builtin_clzll((uint64_t)capacity * 2 - 1)) : 0;
 }
 
 uint64_t pool_bytes(const struct pool *pool, uint32_t capacity)
@@ -56,24 +60,34 @@ uint64_t pool_bytes(const struct pool *pool, uint32_t capacity)
     return capacity * pool->item_bytes + capacity / 8 + slots_for(capacity) * sizeof *pool->slots;
 }
 
-static void fill_slots(struct pool *pool)
+ALWAYS_INLINE void fill_slots_with(struct pool *pool, size_t key_bytes)
 {
     uint32_t mask = pool->slot_mask, *slots = memset(pool->slots, 0, ((size_t)mask + 1) * sizeof *slots);
     for (uint32_t word = 0; word < pool->capacity / 64; word++) {
-        uint64_t hashes[64], items = pool->used[word] & (word ? UINT64_MAX : UINT64_MAX << 1);
+        uint32_t hashes[64];
+        uint64_t items = pool->used[word] & (word ? UINT64_MAX : UINT64_MAX << 1);
         for (uint64_t left = items; left; left &= left - 1) {
             int bit = __builtin_ctzll(left);
-            hashes[bit] = hash_key(pool_item(pool, word * 64 + bit), pool->key_bytes);
+            hashes[bit] = hash_key(pool_item(pool, word * 64 + bit), key_bytes);
             __builtin_prefetch(&slots[hashes[bit] & mask]);
         }
         for (; items; items &= items - 1) {
             int bit = __builtin_ctzll(items);
-            uint32_t slot = hashes[bit] & mask;
+            uint32_t first = hashes[bit] & mask, slot = (first + !!slots[first]) & mask;
             while (slots[slot])
                 slot = (slot + 1) & mask;
-            slots[slot] = pool_fingerprint(pool, hashes[bit]) | (word * 64 + bit);
+            slots[slot] = slots[first];
+            slots[first] = (hashes[bit] & ~mask) | (word * 64 + bit);
         }
     }
+}
+
+static void fill_slots(struct pool *pool)
+{
+    if (pool->key_bytes == 16)
+        fill_slots_with(pool, 16);
+    else
+        fill_slots_with(pool, pool->key_bytes);
 }
 
 static bool resize_slots(struct pool *pool, size_t count, struct lifegen_error *error)
@@ -93,18 +107,10 @@ static bool resize_slots(struct pool *pool, size_t count, struct lifegen_error *
 bool pool_grow(struct pool *pool, struct lifegen_error *error)
 {
     uint32_t capacity = pool_next_capacity(pool);
-    size_t words = pool->capacity / 64, chunks = chunk_count(pool, pool->capacity);
-    size_t word_room = words, chunk_room = chunks;
-    if (!resize_slots(pool, slots_for(capacity), error) ||
+    size_t words = pool->capacity / 64, word_room = words;
+    if (!map_items(pool, capacity * pool->item_bytes, error) || !resize_slots(pool, slots_for(capacity), error) ||
         !reserve(&pool->used, &word_room, capacity / 64, sizeof *pool->used, error))
         return false;
-    if (chunk_count(pool, capacity) > chunks) {
-        if (!reserve(&pool->chunks, &chunk_room, chunks + 1, sizeof *pool->chunks, error))
-            return false;
-        pool->chunks[chunks] = allocate_pages(HUGE_PAGE_BYTES, chunks > 0, error);
-        if (!pool->chunks[chunks])
-            return false;
-    }
     memset(pool->used + words, 0, (capacity / 64 - words) * sizeof *pool->used);
     pool->spare += capacity - max_int(pool->capacity, 1);
     pool->capacity = capacity;

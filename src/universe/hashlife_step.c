@@ -4,14 +4,14 @@
  * takes the rest; otherwise the first takes it all. So at each level only two spans occur, the longest and the step's
  * remainder, and a node has room for the result of each. The first is good for ever, whatever later steps are.
  *
- * Nearly every look-up misses the cache, and one node's look-ups depend on each other. So nodes of a level go through
+ * Many look-ups miss the cache, and one node's look-ups depend on each other. So nodes of a level go through
  * each stage in batches, and their misses overlap. */
-#include "universe/hashlife.h"
+#include "universe/hashlife_lookup.h"
 
-enum { POLL_WORK = 1 << 22, NODE_WORK = 250 };
+enum { POLL_WORK = 1 << 22, NODE_WORK = 130 };
 
-/* A batch's look-ups are made a group of nodes at a time. */
-enum { BATCH = 128, GROUP = STORE_ROOM / 5 };
+enum { BATCH = 128 };
+_Static_assert((int)MOST_LOOKUPS <= STORE_ROOM, "a round of look-ups does not ask for room");
 
 #define FIRST_LONG_TAG (UINT32_C(1) << 31)
 
@@ -67,195 +67,172 @@ static node_id advance_leaves(struct stepping *stepping, struct quad leaves, int
     return id;
 }
 
-static inline void intern_all(struct store *store, const struct quad *quads, int count, node_id *ids)
-{
-    const struct pool *nodes = &store->nodes;
-    uint64_t hashes[STORE_ROOM];
-    for (int i = 0; i < count; i++) {
-        hashes[i] = hash_key(&quads[i], sizeof quads[i]);
-        __builtin_prefetch(&nodes->slots[hashes[i] & nodes->slot_mask]);
-    }
-    for (int i = 0; i < count; i++)
-        __builtin_prefetch(node_of(store, pool_guess(nodes, hashes[i])));
-    for (int i = 0; i < count; i++)
-        ids[i] = quad_is_empty(quads[i]) ? EMPTY_NODE : store_intern_hashed(store, &quads[i], hashes[i]);
-}
-
 /* Nodes of one level that are advanced together, and what has been made of them so far. */
 struct batch {
     int count, level;
+    uint64_t span;
+    uint32_t tag;
     node_id nodes[BATCH];
-    struct held_nodes held; /* the part of `parts` that is in use */
+
+    /* The places, among the parts of the batch above, where one of these nodes stands in for its result. */
+    int waiting_count;
+    uint16_t waiting[9 * BATCH];
+
+    struct held_nodes held; /* the parts that are in use */
     node_id parts[9 * BATCH];
 };
 
-static void prefetch_nodes(const struct store *store, const node_id *ids, int count)
+static inline void start_batch(const struct stepping *stepping, struct batch *batch, int level, uint64_t span)
 {
-    for (int i = 0; i < count; i++)
-        __builtin_prefetch(node_of(store, ids[i]));
+    batch->count = batch->waiting_count = 0;
+    batch->level = level;
+    batch->span = span;
+    batch->tag = span_tag(stepping, span);
 }
 
-/* The nine overlapping squares of half the side: the four children, then the five between them. */
-static bool split_in_nine(struct stepping *stepping, struct batch *batch)
+/* Gives a node's result, or else has it wait at `place` for the batch to work that out. */
+ALWAYS_INLINE node_id enlist(const struct store *store, struct batch *batch, enum wish wish, node_id id, int place)
 {
-    struct store *store = stepping->store;
-    node_id *corners = batch->parts, *others = corners + 4 * batch->count;
-    for (int i = 0; i < batch->count; i++)
-        memcpy(&corners[4 * i], node_of(store, batch->nodes[i]), sizeof(struct quad));
-    prefetch_nodes(store, corners, 4 * batch->count);
-    for (int first = 0; first < batch->count; first += GROUP) {
-        int count = min_int(GROUP, batch->count - first);
-        batch->held.count = 4 * batch->count + 5 * first;
-        if (!can_go_on(stepping))
-            return false;
-        struct quad quads[STORE_ROOM], *quad = quads;
-        for (const node_id *four = &corners[4 * first]; four < &corners[4 * (first + count)]; four += 4) {
-            const node_id *nw = node_of(store, four[0])->children.at, *ne = node_of(store, four[1])->children.at;
-            const node_id *sw = node_of(store, four[2])->children.at, *se = node_of(store, four[3])->children.at;
-            *quad++ = (struct quad){{nw[1], ne[0], nw[3], ne[2]}};
-            *quad++ = (struct quad){{nw[2], nw[3], sw[0], sw[1]}};
-            *quad++ = (struct quad){{nw[3], ne[2], sw[1], se[0]}};
-            *quad++ = (struct quad){{ne[2], ne[3], se[0], se[1]}};
-            *quad++ = (struct quad){{sw[1], se[0], sw[3], se[2]}};
-        }
-        intern_all(store, quads, 5 * count, &others[5 * first]);
+    struct node *node = node_of(store, id);
+    if (wish == PARTIAL_RESULT && node->span != batch->tag) {
+        node->partial = id ? NO_NODE : EMPTY_NODE;
+        node->span = batch->tag;
     }
-    batch->held.count = 9 * batch->count;
-    return true;
+    node_id *result = result_of(node, wish), known = *result;
+    batch->nodes[batch->count] = id;
+    batch->count += known == NO_NODE;
+    batch->waiting[batch->waiting_count] = place;
+    batch->waiting_count += known >= PENDING_NODE;
+    *result = known - (known == NO_NODE) * (NO_NODE - PENDING_NODE);
+    return known >= PENDING_NODE ? id : known;
 }
 
-/* Instead of nodes with these children, which are of this level, makes their centres. */
-static void intern_centres(struct stepping *stepping, struct quad *quads, int count, int level, node_id *ids)
-{
-    struct store *store = stepping->store;
-    if (level == store->format.level) {
-        for (int i = 0; i < count; i++)
-            ids[i] = quad_is_empty(quads[i]) ? EMPTY_NODE : advance_leaves(stepping, quads[i], 0);
-        return;
-    }
-    for (int i = 0; i < count; i++)
-#pragma GCC unroll 4
-        for (int corner = 0; corner < 4; corner++)
-            quads[i].at[corner] = node_of(store, quads[i].at[corner])->children.at[3 - corner];
-    intern_all(store, quads, count, ids);
-}
+static bool compute_batch(struct stepping *stepping, struct batch *batch);
 
-/* From the nine results, the four overlapping squares that they make up, or only the centres of those. */
-static bool regroup_in_four(struct stepping *stepping, struct batch *batch, bool as_centres)
-{
-    for (int first = 0; first < batch->count; first += GROUP) {
-        int count = min_int(GROUP, batch->count - first);
-        if (!can_go_on(stepping))
-            return false;
-        struct quad quads[STORE_ROOM], *quad = quads;
-        for (int i = first; i < first + count; i++) {
-            const node_id *corner = &batch->parts[4 * i], *other = &batch->parts[4 * batch->count + 5 * i];
-            node_id north = other[0], west = other[1], middle = other[2], east = other[3], south = other[4];
-            *quad++ = (struct quad){{corner[0], north, west, middle}};
-            *quad++ = (struct quad){{north, corner[1], middle, east}};
-            *quad++ = (struct quad){{west, middle, corner[2], south}};
-            *quad++ = (struct quad){{middle, east, south, corner[3]}};
-        }
-        if (as_centres)
-            intern_centres(stepping, quads, 4 * count, batch->level - 2, &batch->parts[4 * first]);
-        else
-            intern_all(stepping->store, quads, 4 * count, &batch->parts[4 * first]);
-    }
-    batch->held.count = 4 * batch->count;
-    return true;
-}
-
-static bool join_in_one(struct stepping *stepping, struct batch *batch)
-{
-    for (int first = 0; first < batch->count; first += STORE_ROOM) {
-        int count = min_int(STORE_ROOM, batch->count - first);
-        if (!can_go_on(stepping))
-            return false;
-        struct quad quads[STORE_ROOM];
-        for (int i = 0; i < count; i++)
-            memcpy(&quads[i], &batch->parts[4 * (first + i)], sizeof quads[i]);
-        intern_all(stepping->store, quads, count, &batch->parts[first]);
-    }
-    return true;
-}
-
-static bool advance_all(struct stepping *stepping, node_id *ids, int count, int level, uint64_t span);
-
-/* Leaves each node's result at the start of `parts`. */
-static bool compute_batch(struct stepping *stepping, struct batch *batch, uint64_t span)
-{
-    struct store *store = stepping->store;
-    int level = batch->level, count = batch->count;
-    if (level == store->format.level + 1) {
-        for (int i = 0; i < count; batch->held.count = ++i) {
-            if (!can_go_on(stepping))
-                return false;
-            batch->parts[i] = advance_leaves(stepping, node_of(store, batch->nodes[i])->children,
-                                             span == FULL_SPAN ? store->format.side / 2 : (int)span);
-        }
-        return true;
-    }
-    store->work += NODE_WORK * count;
-    bool is_long = span == FULL_SPAN || (level - 3 < 64 && span >> (level - 3));
-    uint64_t rest = span == FULL_SPAN || !is_long ? 0 : span - (UINT64_C(1) << (level - 3));
-    bool is_halfway = span == FULL_SPAN || rest;
-    return split_in_nine(stepping, batch) &&
-           advance_all(stepping, batch->parts, 9 * count, level - 1, is_long ? FULL_SPAN : span) &&
-           regroup_in_four(stepping, batch, !is_halfway) &&
-           (!is_halfway || advance_all(stepping, batch->parts, 4 * count, level - 1, rest)) &&
-           join_in_one(stepping, batch);
-}
-
-static node_id *result_of(struct node *node, uint64_t span)
-{
-    return span == FULL_SPAN ? &node->full : &node->partial;
-}
-
-static bool run_batch(struct stepping *stepping, struct batch *batch, uint64_t span)
+/* Puts results in place of the nodes that wait among `parts`, which the caller holds, and empties the batch. */
+ALWAYS_INLINE bool run_batch(struct stepping *stepping, struct batch *batch, enum wish wish, node_id *parts)
 {
     struct store *store = stepping->store;
     batch->held = (struct held_nodes){store->held, batch->parts, 0};
     store->held = &batch->held;
-    bool done = compute_batch(stepping, batch, span);
+    bool done = compute_batch(stepping, batch);
     store->held = batch->held.outer;
     for (int i = 0; i < batch->count; i++)
-        *result_of(node_of(store, batch->nodes[i]), span) = done ? batch->parts[i] : NO_NODE;
+        *result_of(node_of(store, batch->nodes[i]), wish) = done ? batch->parts[i] : NO_NODE;
+    for (int i = 0; done && i < batch->waiting_count; i++)
+        parts[batch->waiting[i]] = *result_of(node_of(store, parts[batch->waiting[i]]), wish);
+    batch->count = batch->waiting_count = 0;
     return done;
 }
 
-/* Replaces each node, which the caller holds, with its centre `span` generations on. */
-static bool advance_all(struct stepping *stepping, node_id *ids, int count, int level, uint64_t span)
+/* Makes the new parts of these nodes of the batch. It needs room. */
+ALWAYS_INLINE void look_up_parts(struct store *store, struct batch *batch, int first, int end, int width,
+                                 enum wish wish, struct batch *lower)
 {
-    const struct store *store = stepping->store;
-    uint32_t tag = span_tag(stepping, span);
-    struct batch batch;
-    batch.level = level;
-    for (int next = 0; next < count;) {
-        uint16_t waiting[9 * BATCH];
-        int waiting_count = 0;
-        for (batch.count = 0; next < count && batch.count < BATCH; next++) {
-            node_id id = ids[next];
-            struct node *node = node_of(store, id);
-            if (span != FULL_SPAN && node->span != tag) {
-                node->partial = id ? NO_NODE : EMPTY_NODE;
-                node->span = tag;
-            }
-            /* Without branches, which could not be predicted. A node that occurs again is found pending. */
-            node_id *place = result_of(node, span), result = *place;
-            batch.nodes[batch.count] = id;
-            batch.count += result == NO_NODE;
-            waiting[waiting_count] = next;
-            waiting_count += result >= PENDING_NODE;
-            if (result == NO_NODE)
-                *place = PENDING_NODE;
-            ids[next] = result >= PENDING_NODE ? id : result;
-        }
-        if (batch.count && !run_batch(stepping, &batch, span))
+    struct lookups lookups;
+    lookups.nodes = store->nodes;
+    lookups.count = 0;
+    for (int i = first; i < end; i++)
+        if (width == 9)
+            lookups_ask_for_nine(&lookups, batch->nodes[i]);
+        else if (width == 4)
+            lookups_ask_for_four(&lookups, &batch->parts[9 * i], wish == THE_NODE);
+        else
+            lookups_ask(&lookups, load_quad(&batch->parts[4 * i]));
+    uint32_t tag = wish == PARTIAL_RESULT ? lower->tag : 0;
+    uint64_t open = lookups_answer(&lookups, width, wish, tag, &batch->parts[width * first]);
+    for (; open; open &= open - 1) {
+        int index = lookups.count - 1 - __builtin_ctzll(open), place = width * first + index;
+        node_id id = lookups_settle(&lookups, store, width, index);
+        batch->parts[place] = wish == THE_NODE ? id : enlist(store, lower, wish, id, place);
+    }
+}
+
+/* Gives each node of the batch `width` new parts: nine from the node, four from those, or one from those. Results that
+ * are not known are worked out in `lower`. */
+ALWAYS_INLINE bool take_stage(struct stepping *stepping, struct batch *batch, int width, enum wish wish,
+                              struct batch *lower)
+{
+    struct store *store = stepping->store;
+    for (int first = 0, end; first < batch->count; first = end) {
+        if (!can_go_on(stepping)) {
+            for (int i = 0; wish != THE_NODE && i < lower->count; i++)
+                *result_of(node_of(store, lower->nodes[i]), wish) = NO_NODE;
             return false;
-        for (int i = 0; i < waiting_count; i++)
-            ids[waiting[i]] = *result_of(node_of(store, ids[waiting[i]]), span);
+        }
+        end = min_int(first + MOST_LOOKUPS / width, batch->count);
+        look_up_parts(store, batch, first, end, width, wish, lower);
+        if (width == 9)
+            batch->held.count = 9 * end;
+        if (wish != THE_NODE && lower->count > (end < batch->count ? BATCH - MOST_LOOKUPS : 0) &&
+            !run_batch(stepping, lower, wish, batch->parts))
+            return false;
+    }
+    batch->held.count = width * batch->count;
+    return true;
+}
+
+ALWAYS_INLINE bool advance_parts(struct stepping *stepping, struct batch *batch, int width, uint64_t span)
+{
+    struct batch lower;
+    start_batch(stepping, &lower, batch->level - 1, span);
+    return span == FULL_SPAN ? take_stage(stepping, batch, width, FULL_RESULT, &lower)
+                             : take_stage(stepping, batch, width, PARTIAL_RESULT, &lower);
+}
+
+/* Like a stage of width four, where the nine parts are leaves. */
+static bool cut_leaf_centres(struct stepping *stepping, struct batch *batch)
+{
+    for (int i = 0; i < batch->count; i++) {
+        if (!can_go_on(stepping))
+            return false;
+        struct quad centres;
+        for (int corner = 0; corner < 4; corner++) {
+            struct quad quad = quad_among_nine(&batch->parts[9 * i], corner);
+            centres.at[corner] = quad_is_empty(quad) ? EMPTY_NODE : advance_leaves(stepping, quad, 0);
+        }
+        memcpy(&batch->parts[4 * i], &centres, sizeof centres);
     }
     return true;
+}
+
+static bool compute_leaves(struct stepping *stepping, struct batch *batch)
+{
+    struct store *store = stepping->store;
+    int generations = batch->span == FULL_SPAN ? store->format.side / 2 : (int)batch->span;
+    for (int i = 0; i < batch->count; batch->held.count = ++i) {
+        if (!can_go_on(stepping))
+            return false;
+        batch->parts[i] = advance_leaves(stepping, node_of(store, batch->nodes[i])->children, generations);
+    }
+    return true;
+}
+
+/* Leaves each node's result at the start of `parts`. */
+static bool compute_batch(struct stepping *stepping, struct batch *batch)
+{
+    struct store *store = stepping->store;
+    int level = batch->level;
+    uint64_t span = batch->span;
+    if (level == store->format.level + 1)
+        return compute_leaves(stepping, batch);
+    store->work += NODE_WORK * batch->count;
+    bool is_long = span == FULL_SPAN || (level - 3 < 64 && span >> (level - 3));
+    uint64_t rest = span == FULL_SPAN || !is_long ? 0 : span - (UINT64_C(1) << (level - 3));
+    return advance_parts(stepping, batch, 9, is_long ? FULL_SPAN : span) &&
+           (span == FULL_SPAN || rest          ? advance_parts(stepping, batch, 4, rest)
+            : level == store->format.level + 2 ? cut_leaf_centres(stepping, batch)
+                                               : take_stage(stepping, batch, 4, THE_NODE, NULL)) &&
+           take_stage(stepping, batch, 1, THE_NODE, NULL);
+}
+
+/* Replaces a node, which the caller holds, with its centre `span` generations on: less than the longest. */
+static bool advance_root(struct stepping *stepping, node_id *root, int level, uint64_t span)
+{
+    struct batch batch;
+    start_batch(stepping, &batch, level, span);
+    *root = enlist(stepping->store, &batch, PARTIAL_RESULT, *root, 0);
+    return !batch.count || run_batch(stepping, &batch, PARTIAL_RESULT, root);
 }
 
 static void tag_long_step(struct store *store, int64_t generations)
@@ -281,7 +258,7 @@ static bool advance_tree(struct stepping *stepping, struct hashlife *self, int64
     int level = max_int(self->tree.level + 2, 3 + (generations > 1 ? 64 - __builtin_clzll(generations - 1) : 0));
     node_id root = tree_expanded(store, self->tree, level, stepping->error).root;
     store->held = &(struct held_nodes){NULL, &root, 1};
-    bool done = root != NO_NODE && advance_all(stepping, &root, 1, level, generations);
+    bool done = root != NO_NODE && advance_root(stepping, &root, level, generations);
     store->held = NULL;
     if (!done)
         return stepping->has_given_up;

@@ -18,8 +18,8 @@ struct store *store_create(const struct rule *rule, const struct host *host, str
     }
     store->host = host;
     store->references = 1;
-    store->nodes = pool_new(sizeof(struct node), sizeof(struct quad));
-    store->leaves = pool_new(store->format.bytes, store->format.bytes);
+    store->nodes = (struct pool){.item_bytes = sizeof(struct node), .key_bytes = sizeof(struct quad)};
+    store->leaves = (struct pool){.item_bytes = store->format.bytes, .key_bytes = store->format.bytes};
     store->roomy_bytes = FIRST_ROOMY_BYTES;
     return store;
 }
@@ -134,8 +134,6 @@ bool store_grow(struct store *store, struct lifegen_error *error)
             return store_fail_exhausted(store, error);
         if (!pool_grow(pool, error))
             return false;
-        if (pool == &store->nodes)
-            *node_of(store, EMPTY_NODE) = (struct node){0};
     }
     return true;
 }
@@ -181,14 +179,7 @@ void store_tidy(struct store *store)
         collect(store, store->kept_bytes < limit / 4);
 }
 
-node_id store_intern_node(struct store *store, struct quad children)
-{
-    if (quad_is_empty(children))
-        return EMPTY_NODE;
-    return store_intern_hashed(store, &children, hash_key(&children, sizeof children));
-}
-
-static inline __attribute__((always_inline)) node_id intern_leaf(struct pool *leaves, const void *block, size_t bytes)
+ALWAYS_INLINE node_id intern_leaf(struct pool *leaves, const void *block, size_t bytes)
 {
     uint64_t any = 0, word;
 #pragma GCC unroll 16
@@ -196,12 +187,10 @@ static inline __attribute__((always_inline)) node_id intern_leaf(struct pool *le
         any |= *(uint64_t *)memcpy(&word, (const char *)block + i, sizeof word);
     if (!any)
         return EMPTY_NODE;
-    uint64_t hash = hash_key(block, bytes);
-    uint32_t slot, index = pool_find(leaves, block, bytes, hash, &slot);
-    if (!index) {
-        index = pool_take(leaves, slot, hash);
+    bool is_new;
+    uint32_t index = pool_obtain(leaves, block, bytes, bytes, hash_key(block, bytes), &is_new);
+    if (is_new)
         memcpy(pool_item(leaves, index), block, bytes);
-    }
     return index | LEAF_FLAG;
 }
 
@@ -209,6 +198,8 @@ node_id store_intern_leaf(struct store *store, const void *block)
 {
     if (store->format.bytes == PLANE_BYTES)
         return intern_leaf(&store->leaves, block, PLANE_BYTES);
+    if (!store->format.planes)
+        return intern_leaf(&store->leaves, block, 1 << 2 * BYTE_BLOCK_LEVEL);
     return intern_leaf(&store->leaves, block, store->format.bytes);
 }
 
@@ -218,7 +209,10 @@ node_id store_add_node(struct store *store, struct quad children, struct lifegen
         if (children.at[i] == NO_NODE)
             return NO_NODE;
     store->work += 30;
-    return store_has_room(store) || store_grow(store, error) ? store_intern_node(store, children) : NO_NODE;
+    if (!store_has_room(store) && !store_grow(store, error))
+        return NO_NODE;
+    return quad_is_empty(children) ? EMPTY_NODE
+                                   : store_intern_node(store, &children, hash_key(&children, sizeof children));
 }
 
 node_id store_add_leaf(struct store *store, const void *block, struct lifegen_error *error)
