@@ -50,6 +50,11 @@ int block_generation_work(const struct block_format *format)
     return is_costly_circuit(kind) ? work * 2 / 3 : work;
 }
 
+int tile_generation_work(const struct block_format *format)
+{
+    return block_generation_work(format) / 2;
+}
+
 bool block_is_empty(const struct block_format *format, const void *block)
 {
     return !memcmp(block, &empty_block, format->bytes);
@@ -82,6 +87,13 @@ static uint64_t unpack_eight(int planes, const uint8_t *at)
     for (int plane = 1; plane < planes; plane++)
         ages |= spread_bits[at[plane * PLANE_BYTES]] << (plane - 1);
     return spread_bits[at[0]] + (planes > 1 ? ages + nonzero_bytes(ages) : 0);
+}
+
+int block_state(const struct block_format *format, const void *block, int x, int y)
+{
+    const uint8_t *bytes = block;
+    return format->planes ? (uint8_t)(unpack_eight(format->planes, bytes + 4 * y + x / 8) >> x % 8 * 8)
+                          : bytes[y * format->side + x];
 }
 
 static inline __attribute__((always_inline)) void unpack_planes(int planes, const uint8_t *block, uint8_t *states,

@@ -66,19 +66,37 @@ struct block_measure {
     uint32_t population;
 };
 
-/* From nine blocks in row order, at a generation of this parity, the middle one's next state. Each is `stride` times
- * its index past `blocks`, and aligned as a struct block is. Rows without a bit in `rows` may be left as they are. */
-typedef void tile_stepper(const struct block_format *format, int parity, const uint8_t *blocks, size_t stride,
-                          const uint32_t around[9], uint32_t rows, void *next);
+/* Cells not in state 0: in each of two blocks, and in both. */
+struct tally {
+    uint16_t populations[2], shared;
+};
 
-/* Whether a tile_stepper gains by leaving rows out. */
+/* Some blocks of an array. The drivers for tiles take many at a time, which keeps their loops tight. */
+enum { BATCH_BLOCKS = 32 };
+
+struct block_batch {
+    const uint32_t *indexes;
+    size_t count;
+};
+
+struct tile_task {
+    const uint32_t *around; /* nine indexes in row order, with the tile's own in the middle */
+    uint32_t rows;          /* a bit for each that may differ from two generations before */
+};
+
+enum { TILE_ITSELF = 4 };
+
+/* Whether stepping a tile gains by leaving rows out. */
 static inline bool is_costly_circuit(enum circuit_kind kind)
 {
     return kind >= CIRCUIT_ISOTROPIC;
 }
 
 struct tile_kernel {
-    tile_stepper *(*stepper)(const struct block_format *format, int parity);
+    /* `blocks` are the arrays for even and odd generations. From those of one parity, each task's next block.
+     * All start on a cache line. */
+    void (*step)(const struct block_format *format, uint8_t *const blocks[2], int parity, const struct tile_task *tasks,
+                 size_t count, uint8_t *next);
 };
 
 struct leaf_kernel {
@@ -90,7 +108,12 @@ struct leaf_kernel {
 
 struct block_kernel {
     struct block_measure (*measure)(const struct block_format *format, const void *block);
-    struct extent (*differences)(const struct block_format *format, const void *a, const void *b);
+    struct extent (*extent)(const struct block_format *format, const void *block);
+    /* Copies consecutive blocks over those of a batch, and tells where each differed. */
+    void (*overwrite)(const struct block_format *format, uint8_t *blocks, struct block_batch batch, const uint8_t *next,
+                      struct extent *changes);
+    void (*tally)(const struct block_format *format, uint8_t *const blocks[2], struct block_batch batch,
+                  struct tally *tallies);
     /* Cells in state 0 before, and in another after. */
     uint32_t (*count_births)(const struct block_format *format, const void *before, const void *after);
     /* The population of each square of side 2^shift, which is at most the block's, with rows `stride` apart. */
@@ -110,6 +133,9 @@ void block_format_free(struct block_format *format);
 /* Roughly the nanoseconds that one generation of a tile takes. */
 int block_generation_work(const struct block_format *format);
 
+/* The same for a tile among others, with its share of waking them. */
+int tile_generation_work(const struct block_format *format);
+
 bool block_is_empty(const struct block_format *format, const void *block);
 
 /* A bit for each cell not in state 0, in 32 rows whatever the side. They are in `room`, or in the block itself. */
@@ -119,6 +145,8 @@ const uint32_t *block_occupied_rows(const struct block_format *format, const voi
 /* To and from a byte a cell, with rows `stride` apart. In packing, state 0 leaves what is there. */
 void block_unpack(const struct block_format *format, const void *block, uint8_t *states, size_t stride);
 void block_pack(const struct block_format *format, void *block, const uint8_t *states, size_t stride);
+
+int block_state(const struct block_format *format, const void *block, int x, int y);
 
 static inline void block_set_run(const struct block_format *format, void *block, int x, int y, int length, int state)
 {

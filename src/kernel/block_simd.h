@@ -3,8 +3,6 @@
 
 #include "kernel/block.h"
 
-/* A block is too small to gain from more. */
-#define KERNEL_VECTOR_BYTES (VECTOR_BYTES < 32 ? VECTOR_BYTES : 32)
 #include "kernel/gates.h"
 
 #define LOW_HALF UINT64_C(0xFFFFFFFF)

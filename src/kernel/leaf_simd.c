@@ -1,6 +1,7 @@
 /* HashLife's driver. Four leaves make a window, whose centre is the result. Each generation spoils one more ring of
  * cells at the window's edge, so only the cone of cells that can still reach the centre is computed. As with tiles,
  * both parities are kept, and rows far from any change sleep. */
+#define KERNEL_VECTOR_BYTES (VECTOR_BYTES < 32 ? VECTOR_BYTES : 32)
 #include "kernel/block_simd.h"
 
 #include "base/number.h"

@@ -36,7 +36,7 @@ static bool replay_census(struct tiles *tiles, const struct hashlife *source, st
     if (!put_tree(tiles, source->store, source->counted, error) || !tiles_census(&tiles->base.universe, &census, error))
         return false;
     for (uint32_t i = 1; i < tiles->count; i++) {
-        tile_prepare_write(tiles, i, 1 << tiles_parity(tiles));
+        tile_prepare_write(tiles, i, tiles_parity(tiles));
         memset(tile_block(tiles, i, tiles_parity(tiles)), 0, tiles->format.bytes);
     }
     return true;

@@ -1,5 +1,5 @@
 /* A large bounded grid that starts on tiles, where empty space and ash are free, and moves to a board for good once
- * enough of it is busy for that to be faster, or once a cell meets an edge that tiles cannot join. */
+ * enough of it is busy for that to be faster. */
 #include <stdlib.h>
 
 #include "base/memory.h"
@@ -48,13 +48,9 @@ static struct universe *wrap(struct sparse_start model, struct lifegen_error *er
 
 static struct universe *create(const struct universe *model, struct lifegen_error *error)
 {
-    struct universe inner = *model;
-    inner.type = &tiles_engine;
-    if (!grid_joins_plainly(&model->grid))
-        inner.grid = (struct grid){.edge = EDGE_DEAD, .width = model->grid.width, .height = model->grid.height};
     if (!board_check_size(model, error))
         return NULL;
-    return wrap((struct sparse_start){*model, tiles_engine.create(&inner, error), model->generation, 0}, error);
+    return wrap((struct sparse_start){*model, tiles_engine.create(model, error), model->generation, 0}, error);
 }
 
 static struct universe *duplicate(struct universe *universe, struct lifegen_error *error)
@@ -139,19 +135,8 @@ static bool add_window(struct universe *universe, struct rect window, const uint
 static bool step_tiles(struct sparse_start *self, struct tiles *tiles, int64_t generations, struct lifegen_error *error)
 {
     const struct grid *grid = &self->universe.grid;
-    if (!grid_joins_plainly(grid)) {
-        struct rect bounds;
-        if (!universe_bounds(self->current, &bounds, error))
-            return false;
-        int64_t clearance = min_int64(min_int64(bounds.left, grid->width - bounds.right),
-                                      min_int64(bounds.top, grid->height - bounds.bottom));
-        if (!rect_is_empty(bounds))
-            generations = min_int64(generations, clearance);
-        if (!generations)
-            return move_to_board(self, error);
-    }
     uint64_t all_tiles = grid->width * grid->height >> 2 * tiles->format.level;
-    uint64_t allowed = REVIEW_GENERATIONS * all_tiles * block_generation_work(&tiles->format) / BOARD_SPEEDUP;
+    uint64_t allowed = REVIEW_GENERATIONS * all_tiles * tiles->tile_work / BOARD_SPEEDUP;
     if (!tiles_advance(tiles, generations, allowed < 1 << 22 ? allowed : 1 << 22, error))
         return false;
     int64_t generation = self->current->generation;

@@ -18,7 +18,7 @@ static bool visit_tile(const struct tiles *self, uint32_t index, struct block_vi
                        struct lifegen_error *error)
 {
     const struct tile *tile = &self->tiles[index];
-    return !tile->measures[tiles_parity(self)].population ||
+    return !tile->tally.populations[tiles_parity(self)] ||
            visitor.visit(visitor.context, tile->x * self->format.side, tile->y * self->format.side,
                          tile_block(self, index, tiles_parity(self)), error);
 }
@@ -57,8 +57,10 @@ static struct universe *copy_tiles(const struct tiles *model, size_t capacity, s
     self->base.format = &self->format;
     const struct universe *universe = &model->base.universe;
     if (block_format_prepare(&self->format, universe->rule, universe->host->cpu, error) &&
-        tiles_copy_arrays(self, capacity, error))
+        tiles_copy_arrays(self, capacity, error)) {
+        self->tile_work = tile_generation_work(&self->format);
         return &self->base.universe;
+    }
     block_format_free(&self->format);
     free(self);
     return NULL;
@@ -68,7 +70,8 @@ static struct universe *create(const struct universe *model, struct lifegen_erro
 {
     struct tiles empty = {.base = {.universe = *model, .walk = walk}, .count = 1};
     empty.base.universe.type = &tiles_engine;
-    return copy_tiles(&empty, TILES_PER_GROUP, error);
+    tiles_forget_bounds(&empty);
+    return copy_tiles(&empty, FIRST_TILES, error);
 }
 
 static struct universe *duplicate(struct universe *universe, struct lifegen_error *error)
@@ -101,7 +104,7 @@ static inline void *edit(struct tiles *self, int64_t x, int64_t y, struct lifege
     int parity = tiles_parity(self);
     self->is_edited = true;
     if (self->has_census || !(self->tiles[index].stale >> parity & 1))
-        tile_prepare_write(self, index, 1 << parity);
+        tile_prepare_write(self, index, parity);
     return tile_block(self, index, parity);
 }
 

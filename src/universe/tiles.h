@@ -5,34 +5,32 @@
  * shows one block or the other by the generation's parity. The totals that a census needs are kept for both
  * parities, and mended only for tiles that were awake.
  *
- * Either side of the grid may be bounded, by dead edges or as a torus with no shift. */
+ * Either side of the grid may be bounded, with any topology. */
 #pragma once
 
 #include "universe/blocks.h"
 
 /* A tile's blocks: one for each parity, then what the last census saw, while the tile is on TILES_UNCOUNTED. */
-enum { COUNTED_BLOCK = 2, BLOCKS_PER_TILE, BOTH_PARITIES = 3 };
+enum { COUNTED_BLOCK = 2, BLOCKS_PER_TILE };
+
+enum { SIDE_COUNT = 4, FIRST_TILES = 64, EDITED_COLUMNS = 2048 };
 
 enum tile_list_name {
-    TILES_CHANGED,    /* differ from two generations ago */
-    TILES_AWAKE,      /* being advanced */
-    TILES_UNMEASURED, /* written since the totals were mended */
-    TILES_UNCOUNTED,  /* written since the last census */
-    TILE_LIST_COUNT
+    TILES_AWAKE,                        /* for each parity: to be stepped from the next such generation */
+    TILES_UNMEASURED = TILES_AWAKE + 2, /* written since the totals were mended */
+    TILES_UNCOUNTED,                    /* written over since the last census */
+    TILES_NEAR_SIDE,                    /* for each side of the bounds */
+    TILE_LIST_COUNT = TILES_NEAR_SIDE + SIDE_COUNT
 };
 
-enum { TILE_ITSELF = 4, TILES_PER_GROUP = 64, EDITED_COLUMNS = 2048 };
-
 struct tile {
-    uint32_t around[9];    /* in row order; tile 0, which stays empty, stands for one that is absent */
-    uint8_t lists;         /* a bit for each list that it is on */
-    uint8_t stale;         /* a bit for each parity whose measure is out of date */
-    bool is_on_rim;        /* see tiles_rim.c */
-    struct extent changes; /* while on TILES_CHANGED */
-    uint32_t only_odd;     /* cells that are in state 0 at even generations alone */
-    uint32_t awake_rows;   /* while on TILES_AWAKE: those next to a change */
-    int64_t x, y;          /* in tiles */
-    struct block_measure measures[2];
+    uint32_t around[9];     /* in row order; tile 0, which stays empty, stands for one that is absent */
+    uint32_t awake_rows[2]; /* while on TILES_AWAKE: those next to a change */
+    uint16_t lists;         /* a bit for each list that it is on */
+    uint16_t stale;         /* while on TILES_UNMEASURED: a bit for each parity that was written */
+    struct tally tally;
+    bool is_on_rim; /* see tiles_rim.c */
+    int64_t x, y;   /* in tiles */
 };
 
 struct tile_list {
@@ -40,10 +38,14 @@ struct tile_list {
     size_t count;
 };
 
-/* The bounds of consecutive tiles at each parity. */
-struct tile_group {
-    struct rect bounds[2];
-    bool is_loose[2]; /* they may have shrunk */
+/* See tiles_bounds.c. */
+struct tile_side {
+    int64_t first_line; /* tiles from here outwards are on its list */
+    size_t crowd;       /* a list longer than this is narrowed */
+    struct outpost {
+        int64_t reach; /* no cell is further out */
+        uint32_t tile; /* that has a cell so far out, or 0 if none is known */
+    } outposts[2];
 };
 
 struct tiles {
@@ -55,16 +57,16 @@ struct tiles {
     void *memory;                     /* holds all of the arrays below */
     uint8_t *blocks[BLOCKS_PER_TILE]; /* the parities are zero past `count` */
     struct tile *tiles;
-    struct tile_group *groups;
     uint32_t *slots; /* twice the capacity */
     struct tile_list lists[TILE_LIST_COUNT];
 
     bool is_linked;                  /* `around` is filled in only when stepping starts */
     uint32_t edited[EDITED_COLUMNS]; /* in each column, the tile last edited: cells tend to come row by row */
     bool is_edited;                  /* cells were added, so the other parity is no longer their past */
-    uint64_t work;                   /* roughly in nanoseconds */
+    uint64_t work, tile_work;        /* in all and for one step of a tile, roughly in nanoseconds */
 
-    uint64_t populations[2], only_odd;
+    uint64_t populations[2], shared; /* the sum of the tallies */
+    struct tile_side sides[SIDE_COUNT];
     bool has_census;
     int counted_parity;
     uint64_t counted_population;
@@ -94,6 +96,39 @@ static inline void tile_enlist(struct tiles *self, uint32_t index, enum tile_lis
     self->tiles[index].lists |= 1 << name;
 }
 
+/* For one who is about to empty the list. */
+static inline void tile_delist(struct tile *tile, enum tile_list_name name)
+{
+    tile->lists &= ~(1 << name);
+}
+
+static inline void tile_wake(struct tiles *self, uint32_t index, uint32_t rows, int parity)
+{
+    tile_enlist(self, index, TILES_AWAKE + parity);
+    self->tiles[index].awake_rows[parity] |= rows;
+}
+
+static inline void tile_note_write(struct tiles *self, uint32_t index, int parity)
+{
+    tile_enlist(self, index, TILES_UNMEASURED);
+    self->tiles[index].stale |= 1 << parity;
+}
+
+/* Comes before writing over the block that the last census saw. */
+static inline void tile_keep_counted_block(struct tiles *self, uint32_t index)
+{
+    if (tile_is_on(&self->tiles[index], TILES_UNCOUNTED))
+        return;
+    memcpy(tile_block(self, index, COUNTED_BLOCK), tile_block(self, index, self->counted_parity), self->format.bytes);
+    tile_enlist(self, index, TILES_UNCOUNTED);
+}
+
+/* Whether the first and last tiles of a bounded axis are neighbours. */
+static inline bool tiles_wrap_round(const struct tiles *self)
+{
+    return self->base.universe.grid.edge == EDGE_TORUS && grid_joins_plainly(&self->base.universe.grid);
+}
+
 /* ---- tiles.c ---- */
 
 /* The present block of a tile, ready to have cells added. */
@@ -110,7 +145,7 @@ uint32_t tiles_obtain(struct tiles *self, int64_t x, int64_t y, struct lifegen_e
 /* Makes room at once for tiles that are about to be filled, if they leave plenty of the memory limit. */
 bool tiles_reserve(struct tiles *self, cell_count count, struct lifegen_error *error);
 
-/* Where neighbour `direction` lies, round a torus if need be. False beyond a dead edge. */
+/* Where neighbour `direction` lies, round a torus if need be. False beyond any other edge. */
 bool tiles_locate_neighbour(const struct tiles *self, const struct tile *tile, int direction, int64_t *x, int64_t *y);
 
 /* Gives `self` arrays of its own, with the content of those it points to. It then no longer points to those. */
@@ -133,20 +168,37 @@ bool tiles_advance(struct tiles *self, int64_t generations, uint64_t budget, str
 
 /* ---- tiles_rim.c ---- */
 
-bool tile_step_on_rim(const struct tiles *self, const struct tile *tile, tile_stepper *step, void *next,
-                      struct lifegen_error *error);
+bool tiles_is_on_rim(const struct tiles *self, int64_t x, int64_t y);
+
+/* Its cells, as far as a bounded side lets them go. */
+struct rect tile_area(const struct tiles *self, const struct tile *tile);
+
+bool tile_step_on_rim(struct tiles *self, const struct tile *tile, void *next, struct lifegen_error *error);
+
+/* Wakes the tiles that its changes touch through a twisted edge, which may move all of them. */
+bool tile_wake_across_edges(struct tiles *self, uint32_t index, struct extent changes, int parity,
+                            struct lifegen_error *error);
+
+/* ---- tiles_bounds.c ---- */
+
+void tiles_forget_bounds(struct tiles *self);
+
+/* For a tile that is new, and for one on a side's list that has just been measured. */
+void tile_join_sides(struct tiles *self, uint32_t index);
+void tile_mend_bounds(struct tiles *self, uint32_t index);
+
+bool tiles_bounds(struct universe *universe, struct rect *bounds, struct lifegen_error *error);
 
 /* ---- tiles_census.c ---- */
 
-/* Comes before writing to a tile. `parities` has a bit for each block that will change. */
-void tile_prepare_write(struct tiles *self, uint32_t index, int parities);
+/* Comes before editing a block. */
+void tile_prepare_write(struct tiles *self, uint32_t index, int parity);
 
-/* Brings every tile's measures, and the totals, up to date. */
+/* Brings every tile's tally, and the totals, up to date. */
 void tiles_measure(struct tiles *self);
 
 /* What the last census saw in a tile. */
 const void *tile_counted_block(const struct tiles *self, uint32_t index);
 
 bool tiles_population(struct universe *universe, cell_count *population, struct lifegen_error *error);
-bool tiles_bounds(struct universe *universe, struct rect *bounds, struct lifegen_error *error);
 bool tiles_census(struct universe *universe, struct census *census, struct lifegen_error *error);

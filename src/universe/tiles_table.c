@@ -33,8 +33,7 @@ static void fill_slots(struct tiles *self)
 
 static size_t bytes_per_tile(const struct block_format *format)
 {
-    return BLOCKS_PER_TILE * format->bytes + sizeof(struct tile) + (2 + TILE_LIST_COUNT) * sizeof(uint32_t) +
-           sizeof(struct tile_group) / TILES_PER_GROUP + 1;
+    return BLOCKS_PER_TILE * format->bytes + sizeof(struct tile) + (2 + TILE_LIST_COUNT) * sizeof(uint32_t);
 }
 
 double tiles_peak_bytes(const struct block_format *format, double count)
@@ -64,8 +63,6 @@ bool tiles_copy_arrays(struct tiles *self, size_t capacity, struct lifegen_error
             carve(&cursor, self->blocks[which], is_in_use ? self->count : 0, capacity, self->format.bytes);
     }
     self->tiles = carve(&cursor, self->tiles, self->count, capacity, sizeof *self->tiles);
-    self->groups = carve(&cursor, self->groups, self->capacity / TILES_PER_GROUP, capacity / TILES_PER_GROUP,
-                         sizeof *self->groups);
     for (struct tile_list *list = self->lists; list < self->lists + TILE_LIST_COUNT; list++)
         list->items = carve(&cursor, list->items, list->count, capacity, sizeof *list->items);
     bool is_same_size = capacity == self->capacity;
@@ -80,7 +77,7 @@ bool tiles_copy_arrays(struct tiles *self, size_t capacity, struct lifegen_error
 static size_t affordable_capacity(const struct tiles *self)
 {
     uint64_t count = self->base.universe.host->max_memory_bytes / (2 * bytes_per_tile(&self->format));
-    return min_int64(MAX_TILES, count & -TILES_PER_GROUP);
+    return min_int64(MAX_TILES, count & -FIRST_TILES);
 }
 
 static bool resize(struct tiles *self, size_t capacity, struct lifegen_error *error)
@@ -101,7 +98,7 @@ static bool grow(struct tiles *self, struct lifegen_error *error)
 
 bool tiles_reserve(struct tiles *self, cell_count count, struct lifegen_error *error)
 {
-    cell_count capacity = (count / TILES_PER_GROUP + 2) * TILES_PER_GROUP;
+    cell_count capacity = (count / FIRST_TILES + 2) * FIRST_TILES;
     if (capacity <= self->capacity || capacity > affordable_capacity(self) / 4)
         return true;
     if (!resize(self, (size_t)capacity, error))
@@ -118,7 +115,7 @@ static bool wrap(const struct tiles *self, int64_t size, int64_t *position)
     if (!size || (*position >= 0 && *position < count))
         return true;
     *position = *position < 0 ? count - 1 : 0;
-    return self->base.universe.grid.edge == EDGE_TORUS;
+    return tiles_wrap_round(self);
 }
 
 bool tiles_locate_neighbour(const struct tiles *self, const struct tile *tile, int direction, int64_t *x, int64_t *y)
@@ -127,14 +124,6 @@ bool tiles_locate_neighbour(const struct tiles *self, const struct tile *tile, i
     *x = tile->x + direction % 3 - 1;
     *y = tile->y + direction / 3 - 1;
     return grid->edge == EDGE_OPEN || (wrap(self, grid->width, x) && wrap(self, grid->height, y));
-}
-
-static bool is_on_rim(const struct tiles *self, int64_t size, int64_t position)
-{
-    int64_t first = position * self->format.side;
-    if (!size)
-        return first < -COORDINATE_LIMIT || first >= COORDINATE_LIMIT;
-    return size % self->format.side && (!first || first + self->format.side > size);
 }
 
 static void link_neighbours(struct tiles *self, uint32_t index, int directions)
@@ -164,13 +153,9 @@ uint32_t tiles_obtain(struct tiles *self, int64_t x, int64_t y, struct lifegen_e
         return index;
     if (self->count == self->capacity && !grow(self, error))
         return 0;
-    const struct grid *grid = &self->base.universe.grid;
     index = self->count++;
-    self->tiles[index] = (struct tile){
-        .x = x,
-        .y = y,
-        .is_on_rim = is_on_rim(self, grid->width, x) || is_on_rim(self, grid->height, y),
-    };
+    self->tiles[index] = (struct tile){.x = x, .y = y, .is_on_rim = tiles_is_on_rim(self, x, y)};
+    tile_join_sides(self, index);
     *find_slot(self, x, y) = index;
     if (self->is_linked)
         link_neighbours(self, index, 9);
@@ -181,14 +166,14 @@ void tiles_clear_list(struct tiles *self, enum tile_list_name name)
 {
     struct tile_list *list = &self->lists[name];
     for (size_t i = 0; i < list->count; i++)
-        self->tiles[list->items[i]].lists &= ~(1 << name);
+        tile_delist(&self->tiles[list->items[i]], name);
     list->count = 0;
 }
 
 static bool is_needed(const struct tiles *self, uint32_t index)
 {
     const struct tile *tile = &self->tiles[index];
-    return tile->measures[0].population || tile->measures[1].population || tile_is_on(tile, TILES_CHANGED) ||
+    return tile->tally.populations[0] || tile->tally.populations[1] || tile->awake_rows[0] || tile->awake_rows[1] ||
            (tile_is_on(tile, TILES_UNCOUNTED) && !block_is_empty(&self->format, tile_counted_block(self, index)));
 }
 
@@ -200,15 +185,14 @@ static void renumber(struct tiles *self, uint32_t index, const uint32_t *new_ind
     for (int name = 0; name < TILE_LIST_COUNT; name++)
         if (tile_is_on(tile, name))
             self->lists[name].items[self->lists[name].count++] = index;
-    struct tile_group *group = &self->groups[index / TILES_PER_GROUP];
-    group->is_loose[0] = group->is_loose[1] = true;
 }
 
 void tiles_prune(struct tiles *self)
 {
-    if (self->count < 2 * self->count_after_pruning + TILES_PER_GROUP - 8)
+    if (self->count < 2 * self->count_after_pruning + FIRST_TILES - 8)
         return;
     tiles_measure(self);
+    tiles_forget_bounds(self);
     uint32_t *new_indexes = self->slots; /* which are filled afresh below */
     uint32_t kept = 1;
     new_indexes[0] = 0;
@@ -223,7 +207,6 @@ void tiles_prune(struct tiles *self)
     for (int parity = 0; parity < 2; parity++)
         memset(tile_block(self, kept, parity), 0, (self->count - kept) * self->format.bytes);
     self->count = self->count_after_pruning = kept;
-    memset(self->groups, 0, self->capacity / TILES_PER_GROUP * sizeof *self->groups);
     for (int name = 0; name < TILE_LIST_COUNT; name++)
         self->lists[name].count = 0;
     for (uint32_t i = 1; i < kept; i++)

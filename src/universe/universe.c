@@ -18,7 +18,7 @@ static bool suits_tiles(const struct rule *rule, const struct grid *grid)
 {
     return !is_long_range(rule) &&
            (!grid_is_bounded(grid) ||
-            (grid_joins_plainly(grid) && rule->family != RULE_ELEMENTARY && rule_keeps_space_empty(rule)));
+            (rule->family != RULE_ELEMENTARY && rule_keeps_space_empty(rule)));
 }
 
 static const struct engine_type *bounded_engine(const struct rule *rule, const struct grid *grid, enum engine engine)
