@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "kernel/tile.h"
 
 const struct block empty_block;
 
@@ -48,11 +49,6 @@ int block_generation_work(const struct block_format *format)
     if (format->planes > 1)
         return work + 20 * (format->planes - 1);
     return is_costly_circuit(kind) ? work * 2 / 3 : work;
-}
-
-int tile_generation_work(const struct block_format *format)
-{
-    return block_generation_work(format) / 2;
 }
 
 bool block_is_empty(const struct block_format *format, const void *block)

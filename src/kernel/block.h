@@ -71,33 +71,17 @@ struct tally {
     uint16_t populations[2], shared;
 };
 
-/* Some blocks of an array. The drivers for tiles take many at a time, which keeps their loops tight. */
-enum { BATCH_BLOCKS = 32 };
-
+/* Some blocks of an array. Taking many at a time keeps a driver's loop tight. */
 struct block_batch {
     const uint32_t *indexes;
     size_t count;
 };
 
-struct tile_task {
-    const uint32_t *around; /* nine indexes in row order, with the tile's own in the middle */
-    uint32_t rows;          /* a bit for each that may differ from two generations before */
-};
-
-enum { TILE_ITSELF = 4 };
-
-/* Whether stepping a tile gains by leaving rows out. */
+/* Whether it pays to skip the parts of a block that cannot change. */
 static inline bool is_costly_circuit(enum circuit_kind kind)
 {
     return kind >= CIRCUIT_ISOTROPIC;
 }
-
-struct tile_kernel {
-    /* `blocks` are the arrays for even and odd generations. From those of one parity, each task's next block.
-     * All start on a cache line. */
-    void (*step)(const struct block_format *format, uint8_t *const blocks[2], int parity, const struct tile_task *tasks,
-                 size_t count, uint8_t *next);
-};
 
 struct leaf_kernel {
     /* From four blocks in row order, the block at their centre, from 0 to half a side of generations on.
@@ -109,9 +93,7 @@ struct leaf_kernel {
 struct block_kernel {
     struct block_measure (*measure)(const struct block_format *format, const void *block);
     struct extent (*extent)(const struct block_format *format, const void *block);
-    /* Copies consecutive blocks over those of a batch, and tells where each differed. */
-    void (*overwrite)(const struct block_format *format, uint8_t *blocks, struct block_batch batch, const uint8_t *next,
-                      struct extent *changes);
+    struct extent (*differences)(const struct block_format *format, const void *a, const void *b);
     void (*tally)(const struct block_format *format, uint8_t *const blocks[2], struct block_batch batch,
                   struct tally *tallies);
     /* Cells in state 0 before, and in another after. */
@@ -121,7 +103,6 @@ struct block_kernel {
                           size_t stride);
 };
 
-DECLARE_VARIANTS(struct tile_kernel, tile_kernel);
 DECLARE_VARIANTS(struct leaf_kernel, leaf_kernel);
 DECLARE_VARIANTS(struct block_kernel, block_kernel);
 
@@ -132,9 +113,6 @@ void block_format_free(struct block_format *format);
 
 /* Roughly the nanoseconds that one generation of a tile takes. */
 int block_generation_work(const struct block_format *format);
-
-/* The same for a tile among others, with its share of waking them. */
-int tile_generation_work(const struct block_format *format);
 
 bool block_is_empty(const struct block_format *format, const void *block);
 

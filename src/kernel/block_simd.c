@@ -1,6 +1,6 @@
 /* Measuring blocks. A function that takes `planes` is inlined for bytes (0), for one plane, and for any number. */
 #include "kernel/bit_count.h"
-#include "kernel/block_simd.h"
+#include "kernel/block_differences.h"
 
 #define FOR_LAYOUT(format, function, ...) \
     ((format)->planes == 1 ? function(1, __VA_ARGS__) \
@@ -9,56 +9,6 @@
 
 /* Unlike empty_block, the compiler can see that it is empty. */
 static const uint8_t nothing[MAX_BLOCK_BYTES];
-
-ALWAYS_INLINE size_t block_bytes(int planes)
-{
-    return planes ? planes * PLANE_BYTES : BYTE_SIDE * BYTE_SIDE;
-}
-
-/* One vector of rows, with a bit for each cell in which two blocks of planes differ. */
-ALWAYS_INLINE vector differing_rows(int planes, const uint8_t *a, const uint8_t *b, int part)
-{
-    vector rows = {0};
-    for (size_t at = part * sizeof(vector); at < block_bytes(planes); at += PLANE_BYTES)
-        rows |= vector_load(a + at) ^ vector_load(b + at);
-    return rows;
-}
-
-/* For blocks of bytes: bit 8x + y says whether they differ in that cell. */
-ALWAYS_INLINE uint64_t differing_cells(const uint8_t *a, const uint8_t *b)
-{
-    static const uint64_t row_bits[BYTE_SIDE] = {EACH_BYTE,      EACH_BYTE << 1, EACH_BYTE << 2, EACH_BYTE << 3,
-                                                 EACH_BYTE << 4, EACH_BYTE << 5, EACH_BYTE << 6, EACH_BYTE << 7};
-    vector cells = {0};
-#pragma GCC unroll 4
-    for (int y = 0; y < BYTE_SIDE; y += VECTOR_WORDS)
-        cells |= (vector)((vector8)vector_load(a + 8 * y) != (vector8)vector_load(b + 8 * y)) & vector_load(&row_bits[y]);
-    return vector_any(cells);
-}
-
-ALWAYS_INLINE struct extent extent_of_cells(uint64_t cells)
-{
-    uint64_t rows = cells | cells >> 32;
-    rows |= rows >> 16;
-    return (struct extent){gather_bits(nonzero_bytes(cells)), (uint8_t)(rows | rows >> 8)};
-}
-
-/* Of the cells in which two blocks differ. */
-ALWAYS_INLINE struct extent extent_between(int planes, const uint8_t *a, const uint8_t *b)
-{
-    if (!planes)
-        return extent_of_cells(differing_cells(a, b));
-    static const uint32_t row_bits[16] = {1, 2, 4, 8, 16, 32, 64, 128, 256, 512, 1024, 2048, 4096, 8192, 16384, 32768};
-    vector columns = {0}, rows = {0};
-#pragma GCC unroll 8
-    for (int part = 0; part < BLOCK_VECTORS; part++) {
-        vector cells = differing_rows(planes, a, b, part);
-        columns |= cells;
-        rows |= (vector)((vector32)cells != 0) & vector_load(row_bits) << part * 2 * VECTOR_WORDS;
-    }
-    uint64_t both = vector_any(((columns | columns >> 32) & LOW_HALF) | ((rows | rows << 32) & ~LOW_HALF));
-    return (struct extent){both, both >> 32};
-}
 
 ALWAYS_INLINE struct tally tally_of(int planes, const uint8_t *a, const uint8_t *b)
 {
@@ -79,6 +29,11 @@ ALWAYS_INLINE struct tally tally_of(int planes, const uint8_t *a, const uint8_t 
     return (struct tally){{counts, counts >> 16}, counts >> 32};
 }
 
+static struct extent differences(const struct block_format *format, const void *a, const void *b)
+{
+    return FOR_LAYOUT(format, extent_between, a, b);
+}
+
 static struct extent extent(const struct block_format *format, const void *block)
 {
     return FOR_LAYOUT(format, extent_between, block, nothing);
@@ -93,25 +48,6 @@ static uint32_t count_births(const struct block_format *format, const void *befo
 {
     struct tally tally = FOR_LAYOUT(format, tally_of, before, after);
     return tally.populations[1] - tally.shared;
-}
-
-ALWAYS_INLINE void overwrite_each(int planes, uint8_t *blocks, struct block_batch batch, const uint8_t *next,
-                                  struct extent *changes)
-{
-    for (size_t i = 0; i < batch.count; i++, next += block_bytes(planes)) {
-        uint8_t *block = blocks + batch.indexes[i] * block_bytes(planes);
-        struct extent changed = extent_between(planes, block, next);
-#pragma GCC unroll 8
-        for (size_t at = 0; at < block_bytes(planes); at += sizeof(vector))
-            vector_store(block + at, vector_load(next + at));
-        changes[i] = changed;
-    }
-}
-
-static void overwrite(const struct block_format *format, uint8_t *blocks, struct block_batch batch, const uint8_t *next,
-                      struct extent *changes)
-{
-    FOR_LAYOUT(format, overwrite_each, blocks, batch, next, changes);
 }
 
 ALWAYS_INLINE void tally_each(int planes, const uint8_t *even, const uint8_t *odd, struct block_batch batch,
@@ -154,7 +90,7 @@ static void count_squares(const struct block_format *format, const void *block, 
 const struct block_kernel VARIANT_NAME(block_kernel) = {
     .measure = measure,
     .extent = extent,
-    .overwrite = overwrite,
+    .differences = differences,
     .tally = tally,
     .count_births = count_births,
     .count_squares = count_squares,

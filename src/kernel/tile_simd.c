@@ -1,5 +1,10 @@
 /* The driver for tiles: one generation of a block, from it and its eight neighbours. A lane is a row. */
-#include "kernel/block_simd.h"
+#ifdef __AVX2__
+#include <immintrin.h>
+#endif
+
+#include "kernel/block_differences.h"
+#include "kernel/tile.h"
 
 #if KERNEL_VECTOR_BYTES == 64
 #define LANES_FROM(n) \
@@ -9,8 +14,6 @@
 #else
 #define LANES_FROM(n) n, n + 1, n + 2, n + 3
 #endif
-
-enum { VECTOR_ROWS = 2 * VECTOR_WORDS };
 
 /* A vector's worth of the rows of two, from row `first` on. */
 #define ROWS(a, b, first) (vector) __builtin_shufflevector((vector32)(a), (vector32)(b), LANES_FROM(first))
@@ -40,62 +43,112 @@ ALWAYS_INLINE vector load_halo(const uint8_t *above, const uint8_t *below)
     return (load_rows(below, 0) & (vector)is_below) | (load_rows(above, BLOCK_VECTORS - 1) & ~(vector)is_below);
 }
 
-/* `past` is the tile two generations before `next`. */
-ALWAYS_INLINE void step_live_plane(enum circuit_kind kind, const struct circuit *circuit, const uint8_t *blocks,
-                                   size_t stride, struct tile_task task, const uint8_t *past, uint8_t *next)
+ALWAYS_INLINE bool is_zero(vector value)
 {
-#define BLOCK(direction) (blocks + task.around[direction] * stride)
+#if KERNEL_VECTOR_BYTES == 64
+    return !_mm512_test_epi64_mask((__m512i)value, (__m512i)value);
+#elif KERNEL_VECTOR_BYTES == 32
+    return _mm256_testz_si256((__m256i)value, (__m256i)value);
+#else
+    return !vector_any(value);
+#endif
+}
+
+ALWAYS_INLINE bool is_watched(const vector changes[BLOCK_VECTORS], const struct tile_watch *watch)
+{
+    const vector32 lanes = {LANES_FROM(0)}, none = {0};
+    vector all = {0};
+#pragma GCC unroll 8
+    for (int part = 0; part < BLOCK_VECTORS; part++)
+        all |= changes[part];
+    return !is_zero(
+        (all & (vector)(none + watch->every_row)) |
+        (changes[0] & (vector)(lanes == 0) & (vector)(none + watch->first_row)) |
+        (changes[BLOCK_VECTORS - 1] & (vector)(lanes == VECTOR_ROWS - 1) & (vector)(none + watch->last_row)));
+}
+
+ALWAYS_INLINE void step_live_plane(enum circuit_kind kind, const struct circuit *circuit, const uint8_t *present,
+                                   size_t stride, const struct tile_links *links, uint8_t *next,
+                                   vector changes[BLOCK_VECTORS])
+{
+#define BLOCK(direction) (present + links->around[direction] * stride)
 #define OWN_TRIO(part) trio_across(load_rows(west, part), load_rows(own, part), load_rows(east, part))
     const uint8_t *west = BLOCK(3), *own = BLOCK(TILE_ITSELF), *east = BLOCK(5);
     const struct trio halo =
         trio_across(load_halo(BLOCK(0), BLOCK(6)), load_halo(BLOCK(1), BLOCK(7)), load_halo(BLOCK(2), BLOCK(8)));
     struct trio before = halo, middle = OWN_TRIO(0);
+    uint32_t awake_rows = links->awake_rows;
 #pragma GCC unroll 4
-    for (int part = 0; part < BLOCK_VECTORS; part++, task.rows >>= VECTOR_ROWS) {
+    for (int part = 0; part < BLOCK_VECTORS; part++, awake_rows >>= VECTOR_ROWS) {
         struct trio after = part + 1 < BLOCK_VECTORS ? OWN_TRIO(part + 1) : halo;
-        vector rows = is_costly_circuit(kind) && task.rows % (1U << VECTOR_ROWS) == 0
-                          ? load_rows(past, part)
-                          : circuit_next(kind, circuit, TRIO_FROM(before, middle, VECTOR_ROWS - 1), middle,
-                                         TRIO_FROM(middle, after, 1));
-        vector_store(next + part * sizeof(vector), rows);
+        changes[part] = (vector){0};
+        if (!is_costly_circuit(kind) || awake_rows % (1U << VECTOR_ROWS)) {
+            vector rows = circuit_next(kind, circuit, TRIO_FROM(before, middle, VECTOR_ROWS - 1), middle,
+                                       TRIO_FROM(middle, after, 1));
+            changes[part] = rows ^ load_rows(next, part);
+            vector_store(next + part * sizeof(vector), rows);
+        }
         before = middle;
         middle = after;
     }
 }
 
-ALWAYS_INLINE void step_live_planes(enum circuit_kind kind, const struct block_format *format, uint8_t *const blocks[2],
-                                    int parity, const struct tile_task *tasks, size_t count, uint8_t *next)
+ALWAYS_INLINE size_t step_live_planes(enum circuit_kind kind, const struct tile_step *step, struct block_batch batch,
+                                      struct tile_report *reports)
 {
-    const uint8_t *present = blocks[parity], *past = blocks[!parity];
-    size_t stride = format->bytes;
-    /* A live cell's future depends on ages too, so that `past` does not hold what the circuit made. */
-    uint32_t forced_rows = format->planes > 1 ? UINT32_MAX : 0;
-    for (const struct tile_task *task = tasks; task < tasks + count; task++, next += stride)
-        step_live_plane(kind, &format->circuits[parity], present, stride,
-                        (struct tile_task){task->around, task->rows | forced_rows},
-                        past + task->around[TILE_ITSELF] * stride, next);
+    const struct tile_step own = *step;
+    const struct circuit *circuit = &own.format->circuits[own.parity];
+    size_t stride = own.format->bytes, count = 0;
+    for (size_t i = 0; i < batch.count; i++) {
+        uint32_t index = batch.indexes[i];
+        const struct tile_links *links = &own.links[index];
+        if (__builtin_expect(links->is_on_rim, 0)) {
+            reports[count++].index = index;
+            continue;
+        }
+        vector changes[BLOCK_VECTORS];
+        step_live_plane(kind, circuit, own.present, stride, links, own.next + index * stride, changes);
+        if (is_watched(changes, own.watches_all ? &watch_on_all : &links->watch))
+            reports[count++] = (struct tile_report){index, extent_of_rows(changes)};
+    }
+    return count;
 }
 
 #define DEFINE_STEP(name, birth, survival) \
-    static void step_##name(const struct block_format *format, uint8_t *const blocks[2], int parity, \
-                            const struct tile_task *tasks, size_t count, uint8_t *next) \
+    static size_t step_##name(const struct tile_step *step, struct block_batch batch, struct tile_report *reports) \
     { \
-        step_live_planes(CIRCUIT_##name, format, blocks, parity, tasks, count, next); \
+        return step_live_planes(CIRCUIT_##name, step, batch, reports); \
     }
 CIRCUIT_KINDS(DEFINE_STEP)
 
-/* `next` has what the circuit made of the live plane. */
-static void step_ages(const struct block_format *format, const void *present, void *next)
+static size_t step_two_states(const struct tile_step *step, struct block_batch batch, struct tile_report *reports)
 {
-    const vector *planes = present;
-    vector *next_planes = next;
-    for (int i = 0; i < BLOCK_VECTORS; i++)
-        next_planes[i] = generations_next(format->rule->states, format->planes - 1, planes[i], next_planes[i],
-                                          &planes[BLOCK_VECTORS + i], &next_planes[BLOCK_VECTORS + i], BLOCK_VECTORS);
+#define NAME_STEP(name, birth, survival) step_##name,
+    static __typeof__(step_two_states) *const by_circuit[] = {CIRCUIT_KINDS(NAME_STEP)};
+    return by_circuit[step->format->circuits[step->parity].kind](step, batch, reports);
 }
 
-static void step_bytes(const struct block_format *format, const uint8_t *blocks, const uint32_t around[9], void *next)
+static struct extent step_with_ages(const struct tile_step *step, uint32_t index)
 {
+    const struct block_format *format = step->format;
+    const vector *planes = (const vector *)(step->present + step->links[index].around[TILE_ITSELF] * format->bytes);
+    vector *next = (vector *)(step->next + index * format->bytes), past[MAX_BLOCK_BYTES / sizeof(vector)];
+    for (int i = 0; i < format->planes * BLOCK_VECTORS; i++)
+        past[i] = next[i];
+    /* The circuit's last result is not kept, so no row can be left out. */
+    step->links[index].awake_rows = UINT32_MAX;
+    struct tile_report unused;
+    step_two_states(step, (struct block_batch){&index, 1}, &unused);
+    for (int i = 0; i < BLOCK_VECTORS; i++)
+        next[i] = generations_next(format->rule->states, format->planes - 1, planes[i], next[i],
+                                   &planes[BLOCK_VECTORS + i], &next[BLOCK_VECTORS + i], BLOCK_VECTORS);
+    return extent_between(format->planes, (const uint8_t *)past, (const uint8_t *)next);
+}
+
+static struct extent step_bytes(const struct tile_step *step, uint32_t index)
+{
+    const uint8_t *blocks = step->present;
+    const uint32_t *around = step->links[index].around;
     enum { STRIDE = 3 * BYTE_SIDE, BYTES = BYTE_SIDE * BYTE_SIDE, LAST_ROW = BYTES - BYTE_SIDE };
     uint8_t cells[(BYTE_SIDE + 2) * STRIDE + BYTE_KERNEL_SLACK];
 #pragma GCC unroll 3
@@ -105,20 +158,27 @@ static void step_bytes(const struct block_format *format, const uint8_t *blocks,
         copy_byte_rows(column + STRIDE, STRIDE, blocks + (size_t)around[3 + i] * BYTES, BYTE_SIDE, BYTE_SIDE);
         copy_byte_rows(column + (BYTE_SIDE + 1) * STRIDE, STRIDE, blocks + (size_t)around[6 + i] * BYTES, BYTE_SIDE, 1);
     }
-    advance_byte_cells(format, &cells[STRIDE + BYTE_SIDE], STRIDE, 1, next);
+    uint8_t block[BYTES], *next = step->next + (size_t)index * BYTES;
+    advance_byte_cells(step->format, &cells[STRIDE + BYTE_SIDE], STRIDE, 1, block);
+    struct extent changes = extent_between(0, block, next);
+    memcpy(next, block, BYTES);
+    return changes;
 }
 
-static void step(const struct block_format *format, uint8_t *const blocks[2], int parity, const struct tile_task *tasks,
-                 size_t count, uint8_t *next)
+static size_t step_tiles(const struct tile_step *step, struct block_batch batch, struct tile_report *reports)
 {
-#define NAME_STEP(name, birth, survival) step_##name,
-    static __typeof__(step) *const by_circuit[] = {CIRCUIT_KINDS(NAME_STEP)};
-    if (format->planes)
-        by_circuit[format->circuits[parity].kind](format, blocks, parity, tasks, count, next);
-    for (size_t i = 0; format->planes > 1 && i < count; i++)
-        step_ages(format, blocks[parity] + tasks[i].around[TILE_ITSELF] * format->bytes, next + i * format->bytes);
-    for (size_t i = 0; !format->planes && i < count; i++)
-        step_bytes(format, blocks[parity], tasks[i].around, next + i * format->bytes);
+    if (step->format->planes == 1)
+        return step_two_states(step, batch, reports);
+    size_t count = 0;
+    for (size_t i = 0; i < batch.count; i++) {
+        struct tile_report report = {.index = batch.indexes[i]};
+        bool is_on_rim = step->links[report.index].is_on_rim;
+        if (!is_on_rim)
+            report.changes = step->format->planes ? step_with_ages(step, report.index) : step_bytes(step, report.index);
+        reports[count] = report;
+        count += is_on_rim || report.changes.rows;
+    }
+    return count;
 }
 
-const struct tile_kernel VARIANT_NAME(tile_kernel) = {.step = step};
+const struct tile_kernel VARIANT_NAME(tile_kernel) = {.step = step_tiles};

@@ -58,7 +58,7 @@ static struct universe *copy_tiles(const struct tiles *model, size_t capacity, s
     const struct universe *universe = &model->base.universe;
     if (block_format_prepare(&self->format, universe->rule, universe->host->cpu, error) &&
         tiles_copy_arrays(self, capacity, error)) {
-        self->tile_work = tile_generation_work(&self->format);
+        self->tile_work = tile_step_work(&self->format);
         return &self->base.universe;
     }
     block_format_free(&self->format);
@@ -80,6 +80,7 @@ static struct universe *duplicate(struct universe *universe, struct lifegen_erro
     struct tiles *copy = (struct tiles *)copy_tiles(self, self->capacity, error);
     if (copy) {
         copy->has_census = false;
+        copy->awake_kept = 0;
         tiles_clear_list(copy, TILES_UNCOUNTED);
     }
     return (struct universe *)copy;

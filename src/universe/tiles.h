@@ -8,6 +8,7 @@
  * Either side of the grid may be bounded, with any topology. */
 #pragma once
 
+#include "kernel/tile.h"
 #include "universe/blocks.h"
 
 /* A tile's blocks: one for each parity, then what the last census saw, while the tile is on TILES_UNCOUNTED. */
@@ -16,21 +17,17 @@ enum { COUNTED_BLOCK = 2, BLOCKS_PER_TILE };
 enum { SIDE_COUNT = 4, FIRST_TILES = 64, EDITED_COLUMNS = 2048 };
 
 enum tile_list_name {
-    TILES_AWAKE,                        /* for each parity: to be stepped from the next such generation */
-    TILES_UNMEASURED = TILES_AWAKE + 2, /* written since the totals were mended */
-    TILES_UNCOUNTED,                    /* written over since the last census */
-    TILES_NEAR_SIDE,                    /* for each side of the bounds */
+    TILES_UNMEASURED, /* written since the totals were mended */
+    TILES_UNCOUNTED,  /* written over since the last census */
+    TILES_NEAR_SIDE,  /* for each side of the bounds */
     TILE_LIST_COUNT = TILES_NEAR_SIDE + SIDE_COUNT
 };
 
 struct tile {
-    uint32_t around[9];     /* in row order; tile 0, which stays empty, stands for one that is absent */
-    uint32_t awake_rows[2]; /* while on TILES_AWAKE: those next to a change */
-    uint16_t lists;         /* a bit for each list that it is on */
-    uint16_t stale;         /* while on TILES_UNMEASURED: a bit for each parity that was written */
+    uint16_t lists; /* a bit for each list that it is on */
+    uint16_t stale; /* while on TILES_UNMEASURED: a bit for each parity that was written */
     struct tally tally;
-    bool is_on_rim; /* see tiles_rim.c */
-    int64_t x, y;   /* in tiles */
+    int64_t x, y; /* in tiles */
 };
 
 struct tile_list {
@@ -57,10 +54,19 @@ struct tiles {
     void *memory;                     /* holds all of the arrays below */
     uint8_t *blocks[BLOCKS_PER_TILE]; /* the parities are zero past `count` */
     struct tile *tiles;
+    struct tile_links *links;
     uint32_t *slots; /* twice the capacity */
     struct tile_list lists[TILE_LIST_COUNT];
+    struct tile_list awake; /* those with any awake_rows */
+    struct tile_report *reports;
+    size_t report_count;
 
-    bool is_linked;                  /* `around` is filled in only when stepping starts */
+    int until_review;        /* see tiles_step.c */
+    unsigned unnoted_writes; /* a bit for each parity at which all awake tiles have been written */
+    size_t awake_kept;       /* this many of them are known to be on TILES_UNCOUNTED */
+
+    bool is_linked;                  /* `links` are filled in only when stepping starts */
+    bool has_rim;                    /* some tile has been on the rim */
     uint32_t edited[EDITED_COLUMNS]; /* in each column, the tile last edited: cells tend to come row by row */
     bool is_edited;                  /* cells were added, so the other parity is no longer their past */
     uint64_t work, tile_work;        /* in all and for one step of a tile, roughly in nanoseconds */
@@ -102,25 +108,17 @@ static inline void tile_delist(struct tile *tile, enum tile_list_name name)
     tile->lists &= ~(1 << name);
 }
 
-static inline void tile_wake(struct tiles *self, uint32_t index, uint32_t rows, int parity)
+static inline void tile_wake(struct tiles *self, uint32_t index, uint32_t rows)
 {
-    tile_enlist(self, index, TILES_AWAKE + parity);
-    self->tiles[index].awake_rows[parity] |= rows;
+    self->awake.items[self->awake.count] = index;
+    self->awake.count += !self->links[index].awake_rows;
+    self->links[index].awake_rows |= rows;
 }
 
-static inline void tile_note_write(struct tiles *self, uint32_t index, int parity)
+static inline void tile_note_writes(struct tiles *self, uint32_t index, unsigned parities)
 {
     tile_enlist(self, index, TILES_UNMEASURED);
-    self->tiles[index].stale |= 1 << parity;
-}
-
-/* Comes before writing over the block that the last census saw. */
-static inline void tile_keep_counted_block(struct tiles *self, uint32_t index)
-{
-    if (tile_is_on(&self->tiles[index], TILES_UNCOUNTED))
-        return;
-    memcpy(tile_block(self, index, COUNTED_BLOCK), tile_block(self, index, self->counted_parity), self->format.bytes);
-    tile_enlist(self, index, TILES_UNCOUNTED);
+    self->tiles[index].stale |= parities;
 }
 
 /* Whether the first and last tiles of a bounded axis are neighbours. */
@@ -163,6 +161,9 @@ double tiles_peak_bytes(const struct block_format *format, double count);
 
 /* ---- tiles_step.c ---- */
 
+/* Roughly the nanoseconds that a generation of an awake tile takes. */
+int tile_step_work(const struct block_format *format);
+
 /* Stops short of `generations` once it has done `budget` more work. */
 bool tiles_advance(struct tiles *self, int64_t generations, uint64_t budget, struct lifegen_error *error);
 
@@ -173,11 +174,11 @@ bool tiles_is_on_rim(const struct tiles *self, int64_t x, int64_t y);
 /* Its cells, as far as a bounded side lets them go. */
 struct rect tile_area(const struct tiles *self, const struct tile *tile);
 
-bool tile_step_on_rim(struct tiles *self, const struct tile *tile, void *next, struct lifegen_error *error);
+/* Fills in the report's changes. */
+bool tile_step_on_rim(struct tiles *self, struct tile_report *report, struct lifegen_error *error);
 
 /* Wakes the tiles that its changes touch through a twisted edge, which may move all of them. */
-bool tile_wake_across_edges(struct tiles *self, uint32_t index, struct extent changes, int parity,
-                            struct lifegen_error *error);
+bool tile_wake_across_edges(struct tiles *self, uint32_t index, struct extent changes, struct lifegen_error *error);
 
 /* ---- tiles_bounds.c ---- */
 
@@ -193,6 +194,12 @@ bool tiles_bounds(struct universe *universe, struct rect *bounds, struct lifegen
 
 /* Comes before editing a block. */
 void tile_prepare_write(struct tiles *self, uint32_t index, int parity);
+
+/* Comes before stepping the awake tiles. */
+void tiles_prepare_step(struct tiles *self);
+
+/* Lists the unnoted writes. It comes before any tile is put to sleep. */
+void tiles_note_writes(struct tiles *self);
 
 /* Brings every tile's tally, and the totals, up to date. */
 void tiles_measure(struct tiles *self);

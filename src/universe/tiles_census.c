@@ -3,7 +3,7 @@
 
 #include "universe/tiles.h"
 
-enum { TALLY_WORK = 7 };
+enum { TALLY_WORK = 7, BATCH_TILES = 64 };
 
 const void *tile_counted_block(const struct tiles *self, uint32_t index)
 {
@@ -11,16 +11,38 @@ const void *tile_counted_block(const struct tiles *self, uint32_t index)
                       tile_is_on(&self->tiles[index], TILES_UNCOUNTED) ? COUNTED_BLOCK : self->counted_parity);
 }
 
+/* Comes before writing over the block that the last census saw. */
+static void keep_counted_block(struct tiles *self, uint32_t index)
+{
+    if (tile_is_on(&self->tiles[index], TILES_UNCOUNTED))
+        return;
+    memcpy(tile_block(self, index, COUNTED_BLOCK), tile_block(self, index, self->counted_parity), self->format.bytes);
+    tile_enlist(self, index, TILES_UNCOUNTED);
+}
+
 void tile_prepare_write(struct tiles *self, uint32_t index, int parity)
 {
     if (self->has_census && parity == self->counted_parity)
-        tile_keep_counted_block(self, index);
-    tile_note_write(self, index, parity);
+        keep_counted_block(self, index);
+    tile_note_writes(self, index, 1U << parity);
+}
+
+void tiles_prepare_step(struct tiles *self)
+{
+    while (self->has_census && self->counted_parity != tiles_parity(self) && self->awake_kept < self->awake.count)
+        keep_counted_block(self, self->awake.items[self->awake_kept++]);
+}
+
+void tiles_note_writes(struct tiles *self)
+{
+    for (size_t i = 0; self->unnoted_writes && i < self->awake.count; i++)
+        tile_note_writes(self, self->awake.items[i], self->unnoted_writes);
+    self->unnoted_writes = 0;
 }
 
 static void measure_batch(struct tiles *self, struct block_batch batch)
 {
-    struct tally tallies[BATCH_BLOCKS];
+    struct tally tallies[BATCH_TILES];
     self->format.kernel->tally(&self->format, self->blocks, batch, tallies);
     int64_t even = 0, odd = 0, shared = 0;
     for (size_t i = 0; i < batch.count; i++) {
@@ -41,9 +63,10 @@ static void measure_batch(struct tiles *self, struct block_batch batch)
 
 void tiles_measure(struct tiles *self)
 {
+    tiles_note_writes(self);
     struct tile_list *list = &self->lists[TILES_UNMEASURED];
-    for (size_t first = 0; first < list->count; first += BATCH_BLOCKS)
-        measure_batch(self, (struct block_batch){list->items + first, min_int64(BATCH_BLOCKS, list->count - first)});
+    for (size_t first = 0; first < list->count; first += BATCH_TILES)
+        measure_batch(self, (struct block_batch){list->items + first, min_int64(BATCH_TILES, list->count - first)});
     self->work += TALLY_WORK * list->count;
     list->count = 0;
 }
@@ -86,6 +109,7 @@ bool tiles_census(struct universe *universe, struct census *census, struct lifeg
     census->births = births;
     census->deaths = self->has_census ? self->counted_population + births - population : 0;
     tiles_clear_list(self, TILES_UNCOUNTED);
+    self->awake_kept = 0;
     self->has_census = true;
     self->counted_parity = tiles_parity(self);
     self->counted_population = population;

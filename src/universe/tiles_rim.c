@@ -107,8 +107,7 @@ static void fill_crossings(struct tiles *self, struct rect area, uint8_t *around
     }
 }
 
-bool tile_wake_across_edges(struct tiles *self, uint32_t index, struct extent changes, int parity,
-                            struct lifegen_error *error)
+bool tile_wake_across_edges(struct tiles *self, uint32_t index, struct extent changes, struct lifegen_error *error)
 {
     struct rect area = tile_area(self, &self->tiles[index]);
     struct crossing crossings[MAX_CROSSINGS];
@@ -117,7 +116,7 @@ bool tile_wake_across_edges(struct tiles *self, uint32_t index, struct extent ch
         uint32_t woken = tiles_obtain(self, source.x >> self->format.level, source.y >> self->format.level, error);
         if (!woken)
             return false;
-        tile_wake(self, woken, UINT32_MAX, parity);
+        tile_wake(self, woken, UINT32_MAX);
     }
     return true;
 }
@@ -130,23 +129,31 @@ static void clip(const struct block_format *format, struct rim rim, void *block)
         rim.copy_line(format, block, outside[i], &empty_block, 0);
 }
 
-bool tile_step_on_rim(struct tiles *self, const struct tile *tile, void *next, struct lifegen_error *error)
+bool tile_step_on_rim(struct tiles *self, struct tile_report *report, struct lifegen_error *error)
 {
     enum { RIM_WORK = 60 };
-    static const uint32_t in_order[9] = {0, 1, 2, 3, 4, 5, 6, 7, 8};
     const struct block_format *format = &self->format;
+    const struct tile *tile = &self->tiles[report->index];
     const struct rim rims[2] = {rim_of(self, tile, false), rim_of(self, tile, true)};
     struct rect area = tile_area(self, tile);
-    _Alignas(CACHE_LINE_BYTES) uint8_t around[9 * MAX_BLOCK_BYTES];
+    int parity = tiles_parity(self);
+    _Alignas(CACHE_LINE_BYTES) uint8_t around[9 * MAX_BLOCK_BYTES], next[MAX_BLOCK_BYTES];
     for (int i = 0; i < 9; i++)
-        memcpy(around + i * format->bytes, tile_block(self, tile->around[i], tiles_parity(self)), format->bytes);
+        memcpy(around + i * format->bytes, tile_block(self, self->links[report->index].around[i], parity),
+               format->bytes);
     for (int axis = 0; axis < 2 && tiles_wrap_round(self); axis++)
         join_seam(format, rims[axis], around);
     fill_crossings(self, area, around);
-    format->tile_kernel->step(format, (uint8_t *const[2]){around, around}, tiles_parity(self),
-                              &(struct tile_task){in_order, UINT32_MAX}, 1, next);
+
+    void *past = tile_block(self, report->index, !parity);
+    memcpy(next, past, format->bytes);
+    struct tile_links links = {.around = {0, 1, 2, 3, 4, 5, 6, 7, 8}, .awake_rows = UINT32_MAX};
+    format->tile_kernel->step(&(struct tile_step){format, &links, around, next, parity, false},
+                              (struct block_batch){(uint32_t[]){0}, 1}, &(struct tile_report){0});
     for (int axis = 0; axis < 2; axis++)
         clip(format, rims[axis], next);
+    report->changes = format->kernel->differences(format, past, next);
+    memcpy(past, next, format->bytes);
     self->work += RIM_WORK;
     return rect_contains(RECT_EVERYWHERE, extent_bounds(format->kernel->extent(format, next), area.left, area.top)) ||
            fail_outgrown_space(error);

@@ -1,10 +1,24 @@
-/* Advancing tiles, a batch at a time: step those that are awake, and wake those that their changes will reach. */
+/* Advancing tiles: step those that are awake, and wake those that their changes will reach.
+ *
+ * Under a cheap rule, finding who is awake costs more than the step. So that is reviewed only now and then. In between
+ * no tile goes to sleep, and each watches only for changes that touch a sleeping neighbour. */
 #include <string.h>
 
-#include "base/memory.h"
 #include "universe/tiles.h"
 
-enum { POLL_WORK = 1 << 22, BATCH_WORK = 25 };
+enum { REVIEW_GENERATIONS = 16, POLL_TILES = 1 << 12, POLL_WORK = 1 << 22, GENERATION_WORK = 20 };
+
+/* A costly circuit needs to know each generation which rows are awake. */
+static bool is_cheap(const struct block_format *format)
+{
+    return format->planes == 1 && !is_costly_circuit(format->circuits[0].kind) &&
+           !is_costly_circuit(format->circuits[1].kind);
+}
+
+int tile_step_work(const struct block_format *format)
+{
+    return block_generation_work(format) / (is_cheap(format) ? 4 : 2);
+}
 
 /* Three bits, for the tiles before, at and after this one along an axis: those that its changes touch. */
 static inline unsigned touched_tiles(uint32_t changes, int last_line)
@@ -12,127 +26,142 @@ static inline unsigned touched_tiles(uint32_t changes, int last_line)
     return (changes & 1) | 2 | (changes >> last_line & 1) << 2;
 }
 
-/* For the step from a generation of this parity. */
-static inline __attribute__((always_inline)) bool wake_around(struct tiles *self, uint32_t index, struct extent changes,
-                                                              struct extent last, int parity,
-                                                              struct lifegen_error *error)
+static inline __attribute__((always_inline)) bool wake_neighbours(struct tiles *self, struct tile_report report,
+                                                                  int last_column, int last_row,
+                                                                  struct lifegen_error *error)
 {
-    unsigned columns = touched_tiles(changes.columns, last.columns), rows = touched_tiles(changes.rows, last.rows);
-    const uint32_t adjacent_rows[3] = {UINT32_C(1) << 31, changes.rows << 1 | changes.rows | changes.rows >> 1, 1};
-    tile_wake(self, index, adjacent_rows[1], parity);
+    uint32_t changed = report.changes.rows;
+    const uint32_t adjacent_rows[3] = {UINT32_C(1) << 31, changed << 1 | changed | changed >> 1, 1};
+    unsigned columns = touched_tiles(report.changes.columns, last_column), rows = touched_tiles(changed, last_row);
+    tile_wake(self, report.index, adjacent_rows[1]);
     unsigned directions = columns * ((rows & 1) | 8 | (rows & 4) << 4) & ~(1U << TILE_ITSELF);
     for (; directions; directions &= directions - 1) {
         unsigned direction = __builtin_ctz(directions);
-        uint32_t neighbour = self->tiles[index].around[direction];
+        uint32_t neighbour = self->links[report.index].around[direction];
         if (__builtin_expect(!neighbour, 0)) {
             int64_t x, y;
-            if (!tiles_locate_neighbour(self, &self->tiles[index], direction, &x, &y))
+            if (!tiles_locate_neighbour(self, &self->tiles[report.index], direction, &x, &y))
                 continue;
             neighbour = tiles_obtain(self, x, y, error);
             if (!neighbour)
                 return false;
         }
-        tile_wake(self, neighbour, adjacent_rows[direction / 3], parity);
+        tile_wake(self, neighbour, adjacent_rows[direction / 3]);
     }
     return true;
 }
 
-static bool wake_from_anywhere(struct tiles *self, uint32_t index, struct extent changes, int parity,
-                               struct lifegen_error *error)
+static bool wake_from_rim(struct tiles *self, struct tile_report report, struct lifegen_error *error)
 {
-    struct rect area = tile_area(self, &self->tiles[index]);
-    return wake_around(self, index, changes, (struct extent){rect_width(area) - 1, rect_height(area) - 1}, parity,
-                       error) &&
-           tile_wake_across_edges(self, index, changes, parity, error);
+    struct rect area = tile_area(self, &self->tiles[report.index]);
+    return !report.changes.rows || (wake_neighbours(self, report, rect_width(area) - 1, rect_height(area) - 1, error) &&
+                                    tile_wake_across_edges(self, report.index, report.changes, error));
+}
+
+static inline __attribute__((always_inline)) bool wake_around(struct tiles *self, struct tile_report report,
+                                                              struct lifegen_error *error)
+{
+    int last = self->format.side - 1;
+    return self->links[report.index].is_on_rim ? wake_from_rim(self, report, error)
+                                               : wake_neighbours(self, report, last, last, error);
+}
+
+/* The cells of a row that touch those of three tiles in a row that are asleep. */
+static inline uint32_t cells_by_sleepers(const struct tile_links *links, const uint32_t three[3], uint32_t by_middle)
+{
+    return (uint32_t)!links[three[0]].awake_rows | (links[three[1]].awake_rows ? 0 : by_middle) |
+           (uint32_t)!links[three[2]].awake_rows << 31;
+}
+
+static inline void watch_sleepers(struct tile_links *links, uint32_t index)
+{
+    const uint32_t *around = links[index].around;
+    links[index].watch =
+        (struct tile_watch){cells_by_sleepers(links, &around[3], 0), cells_by_sleepers(links, &around[0], UINT32_MAX),
+                            cells_by_sleepers(links, &around[6], UINT32_MAX)};
 }
 
 /* After an edit no cell has a past, so all count as changed for two generations. */
+static bool wake_all_cells(struct tiles *self, int parity, struct lifegen_error *error)
+{
+    for (uint32_t i = 1, count = self->count; i < count; i++) {
+        struct extent extent = self->format.kernel->extent(&self->format, tile_block(self, i, parity));
+        if (extent.rows && !wake_around(self, (struct tile_report){i, extent}, error))
+            return false;
+    }
+    return true;
+}
+
 static bool forget_past(struct tiles *self, struct lifegen_error *error)
 {
     int parity = tiles_parity(self);
     tiles_link_all(self);
     tiles_measure(self);
-    for (uint32_t i = 1; i < self->count; i++) {
+    for (uint32_t i = 1; i < self->count; i++)
         if (self->tiles[i].tally.populations[!parity]) {
             tile_prepare_write(self, i, !parity);
             memset(tile_block(self, i, !parity), 0, self->format.bytes);
         }
-        if (!self->tiles[i].tally.populations[parity])
-            continue;
-        struct extent extent = self->format.kernel->extent(&self->format, tile_block(self, i, parity));
-        if (!wake_from_anywhere(self, i, extent, 0, error) || !wake_from_anywhere(self, i, extent, 1, error))
-            return false;
-    }
-    self->is_edited = false;
-    return true;
+    self->until_review = 0;
+    return wake_all_cells(self, parity, error);
 }
 
-/* Puts each tile's next block over that of two generations ago, which no other tile reads. */
-static bool step_batch(struct tiles *self, struct block_batch batch, struct extent *changes,
-                       struct lifegen_error *error)
+/* Tiles read one parity and write the other, so the order does not matter. */
+static bool step_awake(struct tiles *self, bool is_review, struct lifegen_error *error)
 {
-    const struct block_format *format = &self->format;
+    const struct universe *universe = &self->base.universe;
     int parity = tiles_parity(self);
-    struct tile_task tasks[BATCH_BLOCKS];
-    bool meets_rim = false;
-    if (!batch.count)
-        __builtin_unreachable();
-    for (size_t i = 0; i < batch.count; i++) {
-        struct tile *tile = &self->tiles[batch.indexes[i]];
-        tasks[i] = (struct tile_task){tile->around, tile->awake_rows[parity]};
-        tile->awake_rows[parity] = 0;
-        tile_delist(tile, TILES_AWAKE + parity);
-        meets_rim |= tile->is_on_rim;
-    }
-    _Alignas(CACHE_LINE_BYTES) uint8_t next[BATCH_BLOCKS * MAX_BLOCK_BYTES];
-    format->tile_kernel->step(format, self->blocks, parity, tasks, batch.count, next);
-    for (size_t i = 0; meets_rim && i < batch.count; i++)
-        if (self->tiles[batch.indexes[i]].is_on_rim &&
-            !tile_step_on_rim(self, &self->tiles[batch.indexes[i]], next + i * format->bytes, error))
+    const struct tile_step step = {&self->format,         self->links, self->blocks[parity],
+                                   self->blocks[!parity], parity,      is_review};
+    tiles_prepare_step(self);
+    self->report_count = 0;
+    for (size_t first = 0; first < self->awake.count; first += POLL_TILES) {
+        if (first && !host_poll(universe->host, universe->generation, error))
             return false;
-    for (size_t i = 0; self->has_census && self->counted_parity != parity && i < batch.count; i++)
-        tile_keep_counted_block(self, batch.indexes[i]);
-    format->kernel->overwrite(format, self->blocks[!parity], batch, next, changes);
+        struct block_batch batch = {self->awake.items + first, min_int64(POLL_TILES, self->awake.count - first)};
+        self->report_count += self->format.tile_kernel->step(&step, batch, self->reports + self->report_count);
+    }
+    for (size_t i = 0; self->has_rim && i < self->report_count; i++)
+        if (self->links[self->reports[i].index].is_on_rim && !tile_step_on_rim(self, &self->reports[i], error))
+            return false;
+    self->work += GENERATION_WORK + self->awake.count * self->tile_work;
     return true;
 }
 
-static bool spread_changes(struct tiles *self, size_t first, size_t count, const struct extent *changes,
-                           struct lifegen_error *error)
+static bool keep_watch(struct tiles *self, struct lifegen_error *error)
 {
-    int parity = tiles_parity(self), next_parity = !parity;
-    const struct extent last = {self->format.side - 1, self->format.side - 1};
-    for (size_t i = 0; i < count; i++) {
-        if (!changes[i].rows)
-            continue;
-        /* Waking may add tiles, and so move the list. */
-        uint32_t index = self->lists[TILES_AWAKE + parity].items[first + i];
-        tile_note_write(self, index, next_parity);
-        if (!(self->tiles[index].is_on_rim ? wake_from_anywhere(self, index, changes[i], next_parity, error)
-                                           : wake_around(self, index, changes[i], last, next_parity, error)))
+    size_t known = self->awake.count;
+    for (size_t i = 0; i < self->report_count; i++) {
+        if (!wake_around(self, self->reports[i], error))
             return false;
+        watch_sleepers(self->links, self->reports[i].index);
     }
+    while (known < self->awake.count)
+        watch_sleepers(self->links, self->awake.items[known++]);
+    self->unnoted_writes |= 1U << !tiles_parity(self);
+    self->until_review--;
     return true;
 }
 
-static bool step_awake(struct tiles *self, uint64_t *next_poll, struct lifegen_error *error)
+static bool review(struct tiles *self, struct lifegen_error *error)
 {
-    struct universe *universe = &self->base.universe;
-    struct tile_list *awake = &self->lists[TILES_AWAKE + tiles_parity(self)];
-    for (size_t first = 0; first < awake->count; first += BATCH_BLOCKS) {
-        struct block_batch batch = {awake->items + first, min_int64(BATCH_BLOCKS, awake->count - first)};
-        struct extent changes[BATCH_BLOCKS];
-        if (!step_batch(self, batch, changes, error) || !spread_changes(self, first, batch.count, changes, error))
+    int parity = tiles_parity(self);
+    tiles_note_writes(self);
+    for (size_t i = 0; i < self->awake.count; i++)
+        self->links[self->awake.items[i]].awake_rows = 0;
+    self->awake.count = self->awake_kept = 0;
+    for (size_t i = 0; i < self->report_count; i++) {
+        tile_note_writes(self, self->reports[i].index, 1U << !parity);
+        if (!wake_around(self, self->reports[i], error))
             return false;
-        self->work += BATCH_WORK + batch.count * self->tile_work;
-        if (self->work >= *next_poll) {
-            *next_poll = self->work + POLL_WORK;
-            if (!host_poll(universe->host, universe->generation, error))
-                return false;
-        }
     }
-    awake->count = 0;
-    universe->generation++;
+    if (self->is_edited && !wake_all_cells(self, parity, error))
+        return false;
     tiles_prune(self);
+    self->until_review = is_cheap(&self->format) && !self->is_edited ? REVIEW_GENERATIONS - 1 : 0;
+    for (size_t i = 0; self->until_review && i < self->awake.count; i++)
+        watch_sleepers(self->links, self->awake.items[i]);
+    self->is_edited = false;
     return true;
 }
 
@@ -140,14 +169,24 @@ bool tiles_advance(struct tiles *self, int64_t generations, uint64_t budget, str
 {
     struct universe *universe = &self->base.universe;
     int64_t end = universe->generation + generations;
-    uint64_t start = self->work, next_poll = start + POLL_WORK;
+    uint64_t start = self->work, polled = start;
     if (self->is_edited && generations && !forget_past(self, error))
         return false;
     while (universe->generation < end && self->work - start <= budget) {
-        if (!self->lists[TILES_AWAKE + tiles_parity(self)].count)
+        if (!self->awake.count) {
             universe->generation = end;
-        else if (!step_awake(self, &next_poll, error))
+            self->is_edited = false;
+            break;
+        }
+        bool is_review = !self->until_review;
+        if (!step_awake(self, is_review, error) || !(is_review ? review(self, error) : keep_watch(self, error)))
             return false;
+        universe->generation++;
+        if (self->work - polled >= POLL_WORK) {
+            polled = self->work;
+            if (!host_poll(universe->host, universe->generation, error))
+                return false;
+        }
     }
     return true;
 }

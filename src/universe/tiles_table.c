@@ -33,7 +33,8 @@ static void fill_slots(struct tiles *self)
 
 static size_t bytes_per_tile(const struct block_format *format)
 {
-    return BLOCKS_PER_TILE * format->bytes + sizeof(struct tile) + (2 + TILE_LIST_COUNT) * sizeof(uint32_t);
+    return BLOCKS_PER_TILE * format->bytes + sizeof(struct tile) + sizeof(struct tile_links) +
+           sizeof(struct tile_report) + (3 + TILE_LIST_COUNT) * sizeof(uint32_t);
 }
 
 double tiles_peak_bytes(const struct block_format *format, double count)
@@ -63,6 +64,9 @@ bool tiles_copy_arrays(struct tiles *self, size_t capacity, struct lifegen_error
             carve(&cursor, self->blocks[which], is_in_use ? self->count : 0, capacity, self->format.bytes);
     }
     self->tiles = carve(&cursor, self->tiles, self->count, capacity, sizeof *self->tiles);
+    self->links = carve(&cursor, self->links, self->is_linked ? self->count : 0, capacity, sizeof *self->links);
+    self->reports = carve(&cursor, self->reports, self->report_count, capacity, sizeof *self->reports);
+    self->awake.items = carve(&cursor, self->awake.items, self->awake.count, capacity, sizeof *self->awake.items);
     for (struct tile_list *list = self->lists; list < self->lists + TILE_LIST_COUNT; list++)
         list->items = carve(&cursor, list->items, list->count, capacity, sizeof *list->items);
     bool is_same_size = capacity == self->capacity;
@@ -128,13 +132,15 @@ bool tiles_locate_neighbour(const struct tiles *self, const struct tile *tile, i
 
 static void link_neighbours(struct tiles *self, uint32_t index, int directions)
 {
-    struct tile *tile = &self->tiles[index];
+    const struct tile *tile = &self->tiles[index];
+    self->links[index].is_on_rim = tiles_is_on_rim(self, tile->x, tile->y);
+    self->has_rim |= self->links[index].is_on_rim;
     for (int direction = 0; direction < directions; direction++) {
         int64_t x, y;
         uint32_t neighbour = tiles_locate_neighbour(self, tile, direction, &x, &y) ? tiles_find(self, x, y) : 0;
-        tile->around[direction] = neighbour;
+        self->links[index].around[direction] = neighbour;
         if (neighbour)
-            self->tiles[neighbour].around[8 - direction] = index;
+            self->links[neighbour].around[8 - direction] = index;
     }
 }
 
@@ -154,11 +160,13 @@ uint32_t tiles_obtain(struct tiles *self, int64_t x, int64_t y, struct lifegen_e
     if (self->count == self->capacity && !grow(self, error))
         return 0;
     index = self->count++;
-    self->tiles[index] = (struct tile){.x = x, .y = y, .is_on_rim = tiles_is_on_rim(self, x, y)};
+    self->tiles[index] = (struct tile){.x = x, .y = y};
     tile_join_sides(self, index);
     *find_slot(self, x, y) = index;
-    if (self->is_linked)
+    if (self->is_linked) {
+        self->links[index] = (struct tile_links){0};
         link_neighbours(self, index, 9);
+    }
     return index;
 }
 
@@ -173,15 +181,18 @@ void tiles_clear_list(struct tiles *self, enum tile_list_name name)
 static bool is_needed(const struct tiles *self, uint32_t index)
 {
     const struct tile *tile = &self->tiles[index];
-    return tile->tally.populations[0] || tile->tally.populations[1] || tile->awake_rows[0] || tile->awake_rows[1] ||
+    return tile->tally.populations[0] || tile->tally.populations[1] || self->links[index].awake_rows ||
            (tile_is_on(tile, TILES_UNCOUNTED) && !block_is_empty(&self->format, tile_counted_block(self, index)));
 }
 
 static void renumber(struct tiles *self, uint32_t index, const uint32_t *new_indexes)
 {
     struct tile *tile = &self->tiles[index];
+    struct tile_links *links = &self->links[index];
     for (int direction = 0; direction < 9; direction++)
-        tile->around[direction] = new_indexes[tile->around[direction]];
+        links->around[direction] = new_indexes[links->around[direction]];
+    if (links->awake_rows)
+        self->awake.items[self->awake.count++] = index;
     for (int name = 0; name < TILE_LIST_COUNT; name++)
         if (tile_is_on(tile, name))
             self->lists[name].items[self->lists[name].count++] = index;
@@ -200,6 +211,7 @@ void tiles_prune(struct tiles *self)
         new_indexes[i] = is_needed(self, i) ? kept++ : 0;
         if (new_indexes[i] && new_indexes[i] != i) {
             self->tiles[new_indexes[i]] = self->tiles[i];
+            self->links[new_indexes[i]] = self->links[i];
             for (int which = 0; which < COUNTED_BLOCK + self->has_census; which++)
                 memcpy(tile_block(self, new_indexes[i], which), tile_block(self, i, which), self->format.bytes);
         }
@@ -207,6 +219,7 @@ void tiles_prune(struct tiles *self)
     for (int parity = 0; parity < 2; parity++)
         memset(tile_block(self, kept, parity), 0, (self->count - kept) * self->format.bytes);
     self->count = self->count_after_pruning = kept;
+    self->awake.count = 0;
     for (int name = 0; name < TILE_LIST_COUNT; name++)
         self->lists[name].count = 0;
     for (uint32_t i = 1; i < kept; i++)

@@ -17,8 +17,7 @@ static bool is_long_range(const struct rule *rule)
 static bool suits_tiles(const struct rule *rule, const struct grid *grid)
 {
     return !is_long_range(rule) &&
-           (!grid_is_bounded(grid) ||
-            (rule->family != RULE_ELEMENTARY && rule_keeps_space_empty(rule)));
+           (!grid_is_bounded(grid) || (rule->family != RULE_ELEMENTARY && rule_keeps_space_empty(rule)));
 }
 
 static const struct engine_type *bounded_engine(const struct rule *rule, const struct grid *grid, enum engine engine)
