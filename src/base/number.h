@@ -15,6 +15,9 @@ struct count_text {
 /* For use in place: printf("%s", count_to_text(population).digits). */
 struct count_text count_to_text(cell_count count);
 
+/* The same digits, with no terminator. Returns their end. */
+char *count_put(char *cursor, cell_count count);
+
 int64_t greatest_common_divisor(int64_t a, int64_t b);
 
 static inline int min_int(int a, int b)

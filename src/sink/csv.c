@@ -11,7 +11,7 @@ static bool csv_open(struct sink *sink, struct lifegen_error *error)
 
 static char *put_count(char *cursor, cell_count count)
 {
-    cursor = stpcpy(cursor, count_to_text(count).digits);
+    cursor = count_put(cursor, count);
     *cursor = ',';
     return cursor + 1;
 }

@@ -110,7 +110,7 @@ static bool step_on_tiles(struct adaptive *self, struct request request, struct 
     /* At the very start every tile is awake, and a long step need not wait for a measurement. */
     bool is_first = !self->all_work, was_edited = tiles->is_edited;
     if (is_first)
-        self->tile_rate = (double)tiles->count * block_generation_work(&tiles->format);
+        self->tile_rate = (double)tiles->count * tiles->tile_work;
     bool is_calm = self->tile_rate < self->calm_rate || self->all_work >= self->calm_work;
     if (is_calm && allowance(self, request) >= stake &&
         ((self->runs_since_edit >= 2 && !was_edited) || (is_first && request.step >= LONG_STEP)))
@@ -149,7 +149,7 @@ static bool review(struct adaptive *self, struct request request, struct lifegen
     struct summary summary;
     if (!tree_summarise(self->store, hashlife->tree, &summary, error))
         return false;
-    double busy_rate = summary.leaves * block_generation_work(&self->store->format), old_rate = self->tile_rate;
+    double busy_rate = summary.leaves * tile_step_work(&self->store->format), old_rate = self->tile_rate;
     double probe_work =
         2 * CONVERSION_WORK * summary.leaves + 4 * busy_rate + PROBE_GENERATIONS * old_rate + LEAST_STAKE / 16.0;
     bool can_leave = can_hold_leaves(self, summary.leaves) && hashlife->tree.level < 64;

@@ -47,7 +47,7 @@ static int run_beside_tiles(const struct rule *rule, int side, int steps, int lo
 
 TEST(engines_agree_over_long_runs)
 {
-    assert_true(run_beside_tiles(life, 250, 600, 8) >= 2);
+    assert_true(run_beside_tiles(life, 250, 600, 11) >= 2);
     const char *const rules[] = {"B2/S/3", "B0123478/S01234678", "B017/S1", "B3/S23History"};
     for (size_t i = 0; i < COUNT_OF(rules); i++) {
         struct rule *rule = rule_from("%s", rules[i]);
@@ -110,11 +110,13 @@ TEST(resting_tiles_cost_nothing)
     struct universe *universe = open_universe(ENGINE_TILES, life, &host);
     for (int i = 0; i < 100; i++)
         add_rle_at(universe, i % 2 ? "3o!" : "2o$2o!", 31 * i, 17 * i);
-    step_by(universe, 10);
+    step_by(universe, 29);
+    census_of(universe);
+    step_by(universe, 1);
     census_of(universe);
     uint64_t work = ((struct tiles *)universe)->work;
     step_by(universe, TWO_TO(62) + 1);
-    assert_same_census(census_of(universe), (struct census){TWO_TO(62) + 11, 350, 100, 100, {0, 0, 3071, 1685}});
+    assert_same_census(census_of(universe), (struct census){TWO_TO(62) + 31, 350, 100, 100, {0, 0, 3071, 1685}});
     assert_int_equal(((struct tiles *)universe)->work, work);
     universe_free(universe);
 }
