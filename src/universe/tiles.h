@@ -27,7 +27,8 @@ struct tile {
     uint16_t lists; /* a bit for each list that it is on */
     uint16_t stale; /* while on TILES_UNMEASURED: a bit for each parity that was written */
     struct tally tally;
-    int64_t x, y; /* in tiles */
+    struct extent extents[2]; /* each empty until the bounds need it */
+    int64_t x, y;             /* in tiles */
 };
 
 struct tile_list {

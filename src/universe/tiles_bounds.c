@@ -6,6 +6,7 @@
 #include "universe/tiles.h"
 
 enum { LEFT, TOP, RIGHT, BOTTOM };
+enum { EXTENT_WORK = 8 };
 
 #define NOWHERE INT64_MIN
 
@@ -21,18 +22,22 @@ static int64_t line_of(const struct tile *tile, int side)
     return outward(side & 1 ? tile->y : tile->x, side);
 }
 
-static int64_t reach_of(const struct tiles *self, uint32_t index, int side, int parity)
+static inline int64_t reach_of(struct tiles *self, uint32_t index, int side, int parity)
 {
-    const struct tile *tile = &self->tiles[index];
+    struct tile *tile = &self->tiles[index];
     if (!tile->tally.populations[parity])
         return NOWHERE;
-    struct extent extent = self->format.kernel->extent(&self->format, tile_block(self, index, parity));
+    if (!tile->extents[parity].rows) {
+        tile->extents[parity] = self->format.kernel->extent(&self->format, tile_block(self, index, parity));
+        self->work += EXTENT_WORK;
+    }
+    struct extent extent = tile->extents[parity];
     uint32_t lines = side & 1 ? extent.rows : extent.columns;
     int within = side < RIGHT ? self->format.side - 1 - __builtin_ctz(lines) : 31 - __builtin_clz(lines);
     return line_of(tile, side) * self->format.side + within;
 }
 
-static inline void consider(struct tiles *self, uint32_t index, int side, int parity)
+static inline __attribute__((always_inline)) void consider(struct tiles *self, uint32_t index, int side, int parity)
 {
     struct outpost *outpost = &self->sides[side].outposts[parity];
     if (line_of(&self->tiles[index], side) < outpost->reach >> self->format.level)
@@ -42,7 +47,6 @@ static inline void consider(struct tiles *self, uint32_t index, int side, int pa
         *outpost = (struct outpost){reach, index};
     else if (reach < outpost->reach && outpost->tile == index)
         outpost->tile = 0;
-    self->work += 8;
 }
 
 void tiles_forget_bounds(struct tiles *self)
@@ -63,9 +67,11 @@ void tile_join_sides(struct tiles *self, uint32_t index)
 void tile_mend_bounds(struct tiles *self, uint32_t index)
 {
     const struct tile *tile = &self->tiles[index];
-    for (unsigned sides = tile->lists >> TILES_NEAR_SIDE; sides; sides &= sides - 1)
-        for (unsigned parities = tile->stale; parities; parities &= parities - 1)
-            consider(self, index, __builtin_ctz(sides), __builtin_ctz(parities));
+    for (unsigned parities = tile->stale; parities; parities &= parities - 1)
+#pragma GCC unroll 4
+        for (int side = 0; side < SIDE_COUNT; side++)
+            if (tile_is_on(tile, TILES_NEAR_SIDE + side))
+                consider(self, index, side, __builtin_ctz(parities));
 }
 
 /* The newest first, since they tend to lie furthest out. */
@@ -78,7 +84,7 @@ static void search_list(struct tiles *self, int side, int parity)
     size_t left = list->count;
     while (left && outpost->reach < most)
         consider(self, list->items[--left], side, parity);
-    self->work += list->count - left;
+    self->work += 2 * (list->count - left);
 }
 
 /* Keeps the outpost's line of tiles and the one behind it, so that a spark at the edge cannot empty the list. */

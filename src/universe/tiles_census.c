@@ -51,6 +51,8 @@ static void measure_batch(struct tiles *self, struct block_batch batch)
         odd += tallies[i].populations[1] - tile->tally.populations[1];
         shared += tallies[i].shared - tile->tally.shared;
         tile->tally = tallies[i];
+        tile->extents[0].rows &= (tile->stale & 1) - 1;
+        tile->extents[1].rows &= (tile->stale >> 1) - 1;
         if (tile->lists >> TILES_NEAR_SIDE)
             tile_mend_bounds(self, batch.indexes[i]);
         tile->stale = 0;
