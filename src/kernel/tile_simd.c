@@ -6,13 +6,13 @@
 #include "kernel/block_differences.h"
 #include "kernel/tile.h"
 
+#define FOUR_FROM(n) (n), (n) + 1, (n) + 2, (n) + 3
 #if KERNEL_VECTOR_BYTES == 64
-#define LANES_FROM(n) \
-    n, n + 1, n + 2, n + 3, n + 4, n + 5, n + 6, n + 7, n + 8, n + 9, n + 10, n + 11, n + 12, n + 13, n + 14, n + 15
+#define LANES_FROM(n) FOUR_FROM(n), FOUR_FROM((n) + 4), FOUR_FROM((n) + 8), FOUR_FROM((n) + 12)
 #elif KERNEL_VECTOR_BYTES == 32
-#define LANES_FROM(n) n, n + 1, n + 2, n + 3, n + 4, n + 5, n + 6, n + 7
+#define LANES_FROM(n) FOUR_FROM(n), FOUR_FROM((n) + 4)
 #else
-#define LANES_FROM(n) n, n + 1, n + 2, n + 3
+#define LANES_FROM(n) FOUR_FROM(n)
 #endif
 
 /* A vector's worth of the rows of two, from row `first` on. */

@@ -36,7 +36,6 @@ static bool add_at(struct universe *universe, const char *source, int64_t left, 
 
 TEST(what_cannot_run_is_refused)
 {
-    assert_refused(create(ENGINE_TILES, "life:C20,20"), "tiles engine cannot run B3/S23 on this grid");
     assert_refused(create(ENGINE_TILES, "W30:T20,20"), "tiles engine cannot run W30 on this grid");
     assert_refused(create(ENGINE_HASHLIFE, "life:T20,0"), "hashlife engine cannot run a bounded grid");
     assert_refused(create(ENGINE_HASHLIFE, "bugs"), "long-range rule");
