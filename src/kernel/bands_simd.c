@@ -6,31 +6,28 @@ enum { LANES = sizeof(vector) };
 
 ALWAYS_INLINE struct trio trio_at(const uint8_t *cells)
 {
-    return trio_of(vector_load(cells - 1), vector_load(cells), vector_load(cells + 1));
+    return trio_of(vector_load_once(cells - 1), vector_load(cells), vector_load_once(cells + 1));
 }
 
 /* Down one column of vectors after another, so that row sums stay in registers. */
-ALWAYS_INLINE void step(enum circuit_kind kind, const struct circuit *shared, const struct planes *shape,
+ALWAYS_INLINE void step(enum circuit_kind kind, const struct circuit *restrict circuit, const struct planes *shape,
                         struct band_block block)
 {
-    /* A copy cannot be written by the stores below, so the few leaves of a totalistic rule can stay in registers. */
-    struct circuit copy;
-    memcpy(copy.leaves, shared->leaves, CIRCUIT_TERMS);
-    const struct circuit *circuit = kind < CIRCUIT_ISOTROPIC ? &copy : shared;
     const ptrdiff_t stride = shape->stride;
     for (int x = 0; x < block.width; x += LANES) {
         const uint8_t *cells = block.cells + x;
         uint8_t *next = block.next + x;
         struct trio above = trio_at(cells - stride), middle = trio_at(cells);
         int rows = block.rows;
-        /* Two rows a turn let the sums change places without being copied. */
-        for (; kind < CIRCUIT_ISOTROPIC && rows >= 2; rows -= 2, cells += 2 * stride, next += 2 * stride) {
-            struct trio below = trio_at(cells + stride);
-            vector_store(next, circuit_next(kind, circuit, above, middle, below));
-            struct trio further = trio_at(cells + 2 * stride);
-            vector_store(next + stride, circuit_next(kind, circuit, middle, below, further));
-            above = below, middle = further;
-        }
+        /* Several rows a turn let the sums change places without being copied. */
+        const int turn = kind == CIRCUIT_LIFE ? 4 : 2;
+        for (; kind < CIRCUIT_ISOTROPIC && rows >= turn; rows -= turn)
+#pragma GCC unroll 4
+            for (int i = 0; i < turn; i++, cells += stride, next += stride) {
+                struct trio below = trio_at(cells + stride);
+                vector_store(next, circuit_next(kind, circuit, above, middle, below));
+                above = middle, middle = below;
+            }
         for (; rows > 0; rows--, cells += stride, next += stride) {
             struct trio below = trio_at(cells + stride);
             vector_store(next, circuit_next(kind, circuit, above, middle, below));

@@ -73,6 +73,9 @@ void circuit_prepare(struct circuit *circuit, const struct rule *rule, int phase
     }
     uint32_t terms = circuit_terms(rule->phases[phase].birth, rule->phases[phase].survival);
     circuit->kind = totalistic_kind(rule->neighbourhood, terms);
-    for (int i = 0; i < CIRCUIT_TERMS; i++)
-        circuit->leaves[i] = LEAF_SCALE * term_leaf(terms, i);
+    for (int i = 0; i < CIRCUIT_TERMS; i++) {
+        uint64_t leaf = term_leaf(terms, i);
+        circuit->leaves[i] = LEAF_SCALE * leaf;
+        circuit->terms[i] = (struct term_masks){-(leaf & 1), -(leaf >> 1)};
+    }
 }

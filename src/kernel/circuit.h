@@ -40,6 +40,10 @@ struct circuit {
     enum circuit_kind kind;
     /* Each picks from a small table of polynomials, which gates.h describes, and is scaled to suit an x86 address. */
     uint8_t leaves[CIRCUIT_LEAVES];
+    /* A totalistic rule's leaves again, as masks. */
+    struct term_masks {
+        uint64_t always, if_live;
+    } terms[CIRCUIT_TERMS];
 };
 
 /* For the step from a generation g with g % rule->phase_count == phase. */

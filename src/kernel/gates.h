@@ -38,52 +38,66 @@ ALWAYS_INLINE struct sum add_two(vector a, vector b)
     return (struct sum){a ^ b, a & b};
 }
 
+/* The twos of a sum of three, from two of them and the ones. */
+ALWAYS_INLINE vector carry_of(vector a, vector b, vector ones)
+{
+#define CARRY(a, b, ones) (((a) & (b)) | (((a) ^ (b)) & ~(ones)))
+    return GATE(CARRY, a, b, ones);
+}
+
+/* Quickest if only `c` is needed afterwards. */
 ALWAYS_INLINE struct sum add_three(vector a, vector b, vector c)
 {
-#define ODD(a, b, c) ((a) ^ (b) ^ (c))
-#define MOST(a, b, c) (((a) & (b)) | (((a) ^ (b)) & (c)))
-    return (struct sum){GATE(ODD, a, b, c), GATE(MOST, a, b, c)};
+#define ODD(a, b, c) ((a) ^ ((b) ^ (c)))
+    vector ones = GATE(ODD, a, b, c);
+    return (struct sum){ones, carry_of(b, c, ones)};
 }
 
 ALWAYS_INLINE struct trio trio_of(vector west, vector centre, vector east)
 {
-    return (struct trio){west, centre, east, add_two(west, east), add_three(west, east, centre)};
+    struct sum sides = add_two(west, east);
+    vector ones = sides.ones ^ centre;
+    return (struct trio){west, centre, east, sides, {ones, carry_of(west, east, ones)}};
 }
 
 ALWAYS_INLINE vector life_next(struct trio above, struct trio middle, struct trio below)
 {
 #define DIFFER_UNLESS(a, b, c) (((a) ^ (b)) & ~(c))
 #define EITHER_IF(a, b, c) (((a) | (b)) & (c))
-    struct sum low = add_three(above.all.ones, below.all.ones, middle.sides.ones);
-    struct sum pairs = add_three(above.all.twos, below.all.twos, middle.sides.twos);
+    struct sum low = add_three(above.all.ones, middle.sides.ones, below.all.ones);
+    struct sum pairs = add_three(above.all.twos, middle.sides.twos, below.all.twos);
     vector exactly_one_pair = GATE(DIFFER_UNLESS, low.twos, pairs.ones, pairs.twos);
     return GATE(EITHER_IF, low.ones, middle.centre, exactly_one_pair);
 }
 
-/* A rule known only at run time picks its parts from a table of polynomials: a load is cheaper than masking. */
+/* A rule known only at run time picks its parts from a table of polynomials. */
 ALWAYS_INLINE vector leaf_of(const vector *polynomials, uint8_t leaf)
 {
     return *(const vector *)((const char *)polynomials + leaf * (sizeof(vector) / LEAF_SCALE));
 }
 
-ALWAYS_INLINE vector fixed_term(int leaf, vector cell)
+/* `of_cell` is the polynomials in the cell itself. A load from it is cheaper than two gates, but dearer than one. */
+ALWAYS_INLINE vector count_term(enum circuit_kind kind, const struct circuit *circuit, int index,
+                                const vector of_cell[4])
 {
-    return (cell & -(uint64_t)(leaf >> 1)) ^ -(uint64_t)(leaf & 1);
+    if (kind < CIRCUIT_MOORE)
+        return of_cell[term_leaf(circuit_fixed_terms(kind), index)];
+    if (HAS_WIDE_GATES)
+        return (of_cell[2] & circuit->terms[index].if_live) ^ circuit->terms[index].always;
+    return leaf_of(of_cell, circuit->leaves[index]);
 }
 
 /* The neighbours are a + b + c. */
 ALWAYS_INLINE vector totalistic_next(enum circuit_kind kind, const struct circuit *circuit, struct sum a, struct sum b,
                                      struct sum c, vector cell)
 {
-    struct sum low = add_three(a.ones, b.ones, c.ones);
-    struct sum pairs = add_three(a.twos, b.twos, c.twos);
+    struct sum low = add_three(a.ones, c.ones, b.ones);
+    struct sum pairs = add_three(a.twos, c.twos, b.twos);
     struct sum middle = add_two(pairs.ones, low.twos);
     struct sum high = add_two(pairs.twos, middle.twos);
     vector ones = low.ones, twos = middle.ones, fours = high.ones, eights = high.twos;
     const vector none = {0}, of_cell[4] = {none, ~none, cell, ~cell};
-    const uint32_t fixed = circuit_fixed_terms(kind);
-#define TERM(index) \
-    (kind < CIRCUIT_MOORE ? fixed_term(term_leaf(fixed, index), cell) : leaf_of(of_cell, circuit->leaves[index]))
+#define TERM(index) count_term(kind, circuit, index, of_cell)
     vector next = TERM(0) ^ (ones & TERM(1)) ^ (twos & (TERM(2) ^ (ones & TERM(3))));
     if (kind == CIRCUIT_VON_NEUMANN)
         return next ^ (fours & TERM(4));

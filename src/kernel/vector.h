@@ -6,6 +6,9 @@
 
 #ifdef __AVX512VL__
 #include <immintrin.h>
+enum { HAS_WIDE_GATES = 1 };
+#else
+enum { HAS_WIDE_GATES = 0 };
 #endif
 
 #include "base/inline.h"
@@ -24,7 +27,7 @@ typedef uint8_t vector8 __attribute__((vector_size(KERNEL_VECTOR_BYTES)));
 enum { VECTOR_WORDS = KERNEL_VECTOR_BYTES / 8 };
 
 /* A bitwise macro of three vectors. AVX-512 has one instruction for any such, given its truth table, but compilers
- * seldom find it where gates share their inputs. */
+ * seldom find it where gates share their inputs. It overwrites `a`, so put first an input that is not needed again. */
 #ifndef __AVX512VL__
 #define GATE(logic, a, b, c) logic(a, b, c)
 #elif KERNEL_VECTOR_BYTES == 64
@@ -40,6 +43,16 @@ ALWAYS_INLINE vector vector_load(const void *address)
 {
     vector value;
     memcpy(&value, address, sizeof value);
+    return value;
+}
+
+/* For a vector that straddles two cache lines, which GCC would load again for each use. */
+ALWAYS_INLINE vector vector_load_once(const void *address)
+{
+    vector value = vector_load(address);
+#ifdef __AVX2__
+    __asm__("" : "+v"(value));
+#endif
     return value;
 }
 
