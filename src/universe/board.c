@@ -8,7 +8,7 @@
 #include "base/memory.h"
 #include "universe/board_halo.h"
 
-enum { MEGABYTE = 1000 * 1000 };
+enum { MEGABYTE = 1000 * 1000, WIDE_BOARD = 4096 };
 
 static struct planes shape_of(const struct universe *model)
 {
@@ -19,8 +19,10 @@ static struct planes shape_of(const struct universe *model)
     shape.last_band = (shape.height - 1) / shape.rows;
     shape.last_row = (shape.height - 1) % shape.rows;
     shape.age_planes = shape.is_banded ? age_plane_count(rule->states) : 0;
-    /* Two rows' side halos share the gap between them. An odd number of cache lines spreads a column over the cache. */
-    shape.stride = (ptrdiff_t)(whole_vectors(shape.width) + whole_vectors(2 * rule->range)) | CACHE_LINE_BYTES;
+    /* Two rows' side halos share the gap between them. An odd number of cache lines spreads a column over the cache,
+     * and a wide board, which is stepped in panels, can afford to spread those too. */
+    shape.stride = (ptrdiff_t)(whole_vectors(shape.width) + whole_vectors(2 * rule->range));
+    shape.stride |= (ptrdiff_t)(shape.width > WIDE_BOARD ? 3 : 1) * CACHE_LINE_BYTES;
     shape.plane_stride = (shape.rows + 2 * rule->range + 1) * shape.stride;
     return shape;
 }

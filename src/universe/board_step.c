@@ -13,13 +13,15 @@
 enum {
     BLOCK_ROWS = 16,       /* of a wide board, that a kernel walks down before it moves right */
     BLOCK_BYTES = 8 << 10, /* the same for a narrow one */
-    PASS_GENERATIONS = 16,
-    PANEL_BYTES = 4096, /* a panel's share of a block and a pass, twice, should fit the second-level cache */
+    PASS_GENERATIONS = 32,
+    LEAST_PASS_GENERATIONS = 8,
+    PANEL_BYTES = 1024, /* a panel's share of a block, twice, should fit the first-level cache */
     PANEL_SLOPE = WIDEST_VECTOR_BYTES,
+    FIRST_PANEL_BYTES = 2 * PASS_GENERATIONS * PANEL_SLOPE,
 };
 
-/* In bytes of Life, of which a core does some ten million in a millisecond. */
-enum { THREAD_WORK = 96 << 10, POLL_WORK = 1 << 24, MAX_SLAB_WORK = 1 << 28 };
+/* In bytes of Life, of which a core does ten to fifty million in a millisecond. */
+enum { THREAD_WORK = 96 << 10, POLL_WORK = 1 << 24, MAX_SLAB_WORK = INT32_MAX };
 
 struct stepper {
     struct board *board;
@@ -31,7 +33,8 @@ struct stepper {
 
     int64_t work; /* of a generation */
     int block_rows, slab_count;
-    bool is_small;
+    bool is_small, is_narrow;
+    struct narrow_rows narrow;
     int max_depth; /* generations a pass */
     struct crew *crew;
 
@@ -41,13 +44,18 @@ struct stepper {
     struct lifegen_error *error;
 };
 
+static inline const struct circuit *circuit_for(const struct stepper *stepper, int generation)
+{
+    const struct universe *universe = &stepper->board->universe;
+    return &stepper->circuits[((uint64_t)universe->generation + generation) & (universe->rule->phase_count - 1)];
+}
+
 static inline __attribute__((always_inline)) void advance_block(const struct stepper *stepper, int generation, int row,
                                                                 int rows, int left, int right)
 {
     const struct universe *universe = &stepper->board->universe;
     const struct planes *from = &stepper->buffers[generation & 1], *to = &stepper->buffers[~generation & 1];
-    const struct circuit *circuit =
-        &stepper->circuits[((uint64_t)universe->generation + generation) & (universe->rule->phase_count - 1)];
+    const struct circuit *circuit = circuit_for(stepper, generation);
     struct band_block block = {planes_row(from, row) + left, planes_row(to, row) + left, rows, right - left};
     stepper->halo.kernel->step[circuit->kind](circuit, from, block);
     if (from->age_planes)
@@ -95,13 +103,18 @@ static bool poll_from(const struct stepper *stepper, int worker)
            host_poll(universe->host, universe->generation, stepper->error);
 }
 
+/* Generations take turns to go down and up, so that each starts on what the last left in the cache. */
 static bool advance_slab_once(void *context, int slab, int worker)
 {
     const struct stepper *stepper = context;
-    if (stepper->buffers[0].is_banded)
-        advance_bits(stepper, 0, slab_top(stepper, slab), slab_top(stepper, slab + 1));
+    int top = slab_top(stepper, slab), bottom = slab_top(stepper, slab + 1);
+    if (!stepper->buffers[0].is_banded)
+        advance_bytes(stepper, worker, top, bottom);
+    else if (stepper->board->universe.generation % 2)
+        advance_bits(stepper, 0, top, bottom);
     else
-        advance_bytes(stepper, worker, slab_top(stepper, slab), slab_top(stepper, slab + 1));
+        for (; bottom > top; bottom -= stepper->block_rows)
+            advance_bits(stepper, 0, max_int(top, bottom - stepper->block_rows), bottom);
     return poll_from(stepper, worker);
 }
 
@@ -121,14 +134,21 @@ static void advance_panel(const struct stepper *stepper, int top, int row, int e
     }
 }
 
+static int panel_end(int left, int width)
+{
+    int right = left ? left + PANEL_BYTES : FIRST_PANEL_BYTES;
+    return width - right < PANEL_BYTES / 2 ? width : right;
+}
+
 static bool advance_slab(void *context, int slab, int worker)
 {
     const struct stepper *stepper = context;
     int top = slab_top(stepper, slab), bottom = slab_top(stepper, slab + 1), width = stepper->buffers[0].width;
-    for (int row = top; row < bottom; row += stepper->block_rows)
+    int rows = max_int(stepper->block_rows, panel_end(0, width) == width ? 2 * BLOCK_ROWS : 0);
+    for (int row = top; row < bottom; row += rows)
         for (int left = 0, right; left < width; left = right) {
-            right = width - left < 3 * PANEL_BYTES / 2 ? width : left + PANEL_BYTES;
-            advance_panel(stepper, top, row, min_int(row + stepper->block_rows, bottom), left, right);
+            right = panel_end(left, width);
+            advance_panel(stepper, top, row, min_int(row + rows, bottom), left, right);
         }
     return poll_from(stepper, worker);
 }
@@ -170,6 +190,21 @@ static void advance_whole(struct stepper *stepper)
     }
 }
 
+static void advance_narrow(const struct stepper *stepper)
+{
+    const struct band_kernel *kernel = stepper->halo.kernel;
+    const struct rule *rule = stepper->board->universe.rule;
+    int at_once = rule->states == 2 && rule->phase_count == 1 ? stepper->depth : 1;
+    for (int generation = 0; generation < stepper->depth; generation += at_once) {
+        const struct planes *from = &stepper->buffers[generation & 1];
+        const struct circuit *circuit = circuit_for(stepper, generation);
+        uint8_t *next = stepper->buffers[~generation & 1].cells;
+        kernel->step_narrow[circuit->kind](circuit, &stepper->narrow, from, next, at_once);
+        if (from->age_planes)
+            kernel->age(rule->states, from, (struct band_block){from->cells, next, from->rows, from->width});
+    }
+}
+
 static bool advance_in_slabs(struct stepper *stepper)
 {
     halo_fill_rest(&stepper->halo, &stepper->buffers[0]);
@@ -184,7 +219,9 @@ static bool run_pass(struct stepper *stepper, int depth)
     stepper->depth = depth;
     stepper->buffers[0].cells = board->planes.cells;
     stepper->buffers[1].cells = board->spare;
-    if (stepper->is_small)
+    if (stepper->is_narrow)
+        advance_narrow(stepper);
+    else if (stepper->is_small)
         advance_whole(stepper);
     else if (!advance_in_slabs(stepper))
         return false;
@@ -212,12 +249,14 @@ static void plan_slabs(struct stepper *stepper)
     const struct planes *planes = &board->planes;
     stepper->work = (int64_t)planes->rows * planes->stride * cost_of(board->universe.rule);
     stepper->block_rows = max_int(BLOCK_ROWS, (int)(BLOCK_BYTES / planes->stride));
-    int deep_rows = 2 * PASS_GENERATIONS + BANDS;
-    bool goes_deep = planes->is_banded && !stepper->halo.links && planes->rows >= 2 * deep_rows;
     stepper->is_small = planes->is_banded && stepper->work < THREAD_WORK;
-    stepper->max_depth = goes_deep || stepper->is_small ? PASS_GENERATIONS : 1;
-    int64_t threads = min_int64(board->universe.host->threads, stepper->work / THREAD_WORK);
-    threads = max_int64(threads, 1);
+    int64_t threads = max_int64(1, min_int64(board->universe.host->threads, stepper->work / THREAD_WORK));
+    int depth =
+        (int)max_int64(LEAST_PASS_GENERATIONS, min_int64(PASS_GENERATIONS, (planes->rows / threads - BANDS) / 2));
+    int deep_rows = 2 * depth + BANDS;
+    bool goes_deep =
+        planes->is_banded && !stepper->halo.links && planes->rows >= 2 * (2 * LEAST_PASS_GENERATIONS + BANDS);
+    stepper->max_depth = stepper->is_small ? PASS_GENERATIONS : goes_deep ? depth : 1;
     int64_t rounds = ceiling_divide(stepper->work * stepper->max_depth, threads * MAX_SLAB_WORK);
     int64_t most = planes->rows / (goes_deep ? deep_rows : 4 * board->halo);
     stepper->slab_count = (int)max_int64(1, min_int64(threads * rounds, most));
@@ -235,6 +274,9 @@ static bool prepare_stepper(struct board *board, struct lifegen_error *error)
     for (int phase = 0; board->planes.is_banded && phase < rule->phase_count; phase++)
         circuit_prepare(&stepper->circuits[phase], rule, phase);
     plan_slabs(stepper);
+    const struct halo *halo = &stepper->halo;
+    stepper->is_narrow = stepper->is_small && !halo->links && halo->kernel->prepare_narrow &&
+                         halo->kernel->prepare_narrow(&stepper->narrow, &board->planes, halo->wraps);
     int workers = max_int(1, min_int(host->threads, stepper->slab_count));
     if (workers > 1 && !(stepper->crew = crew_create(workers, error)))
         return false;
