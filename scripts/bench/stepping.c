@@ -6,7 +6,7 @@
 #include <stdlib.h>
 
 #include "base/clock.h"
-#include "universe/universe.h"
+#include "universe/board_cycle.h"
 
 static bool time_steps(struct universe *universe, int64_t generations, int64_t step, struct lifegen_error *error)
 {
@@ -14,9 +14,11 @@ static bool time_steps(struct universe *universe, int64_t generations, int64_t s
     struct soup_recipe recipe = {.seed = 7, .density = 1 - 1.0 / states, .states = states};
     if (!universe_add_soup(universe, &recipe, grid_area(&universe->grid), error))
         return false;
+    /* A longer step would skip generations once the soup had settled. */
+    step = min_int64(step, CYCLE_LEAST_CHECKS * CYCLE_CHECK_GENERATIONS);
     double start = clock_seconds();
     while (universe->generation < generations)
-        if (!universe_step(universe, step, error))
+        if (!universe_step(universe, min_int64(step, generations - universe->generation), error))
             return false;
     printf("%.6f\n", clock_seconds() - start);
     return true;

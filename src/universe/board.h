@@ -62,6 +62,9 @@ bool board_read_blocks_at(struct board *board, struct rect frame, struct rect bl
 bool board_visit_at(struct board *board, struct rect frame, struct rect window, struct run_visitor visitor,
                     struct lifegen_error *error);
 
+/* board_step without its search for a cycle. */
+bool board_run(struct universe *universe, int64_t generations, struct lifegen_error *error);
+
 /* Makes `seen`, empty. */
 bool board_start_census(struct board *board, struct lifegen_error *error);
 

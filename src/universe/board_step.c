@@ -8,6 +8,7 @@
 #include "base/memory.h"
 #include "universe/board.h"
 #include "universe/board_crew.h"
+#include "universe/board_cycle.h"
 #include "universe/board_halo.h"
 
 enum {
@@ -32,6 +33,7 @@ struct stepper {
     size_t scratch_bytes_each;
 
     int64_t work; /* of a generation */
+    int64_t unpolled_work;
     int block_rows, slab_count;
     bool is_small, is_narrow;
     struct narrow_rows narrow;
@@ -299,7 +301,7 @@ void stepper_free(struct stepper *stepper)
     free(stepper);
 }
 
-bool board_step(struct universe *universe, int64_t generations, struct lifegen_error *error)
+bool board_run(struct universe *universe, int64_t generations, struct lifegen_error *error)
 {
     struct board *board = as_board(universe);
     if (!board->stepper && !prepare_stepper(board, error))
@@ -308,15 +310,20 @@ bool board_step(struct universe *universe, int64_t generations, struct lifegen_e
     stepper->error = error;
     if (!board->has_stepped)
         halo_fill_sides(&stepper->halo, &board->planes, 0, board->planes.rows);
-    for (int64_t unpolled = 0; generations > 0; generations -= stepper->depth) {
+    for (; generations > 0; generations -= stepper->depth) {
         if (!run_pass(stepper, (int)min_int64(generations, stepper->max_depth)))
             return false;
-        unpolled += stepper->work * stepper->depth;
-        if (unpolled < POLL_WORK)
+        stepper->unpolled_work += stepper->work * stepper->depth;
+        if (stepper->unpolled_work < POLL_WORK)
             continue;
-        unpolled = 0;
+        stepper->unpolled_work = 0;
         if (!host_poll(universe->host, universe->generation, error))
             return false;
     }
     return true;
+}
+
+bool board_step(struct universe *universe, int64_t generations, struct lifegen_error *error)
+{
+    return cycle_step(universe, generations, board_run, CYCLE_CHECK_GENERATIONS, error);
 }

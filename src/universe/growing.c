@@ -6,6 +6,7 @@
 #include "base/memory.h"
 #include "universe/blocks.h"
 #include "universe/board.h"
+#include "universe/board_cycle.h"
 #include "universe/board_halo.h"
 
 /* A board and the part of the grid that it covers. */
@@ -226,28 +227,34 @@ static bool make_room(struct growing *self, struct rect bounds, struct lifegen_e
     return self->safe_generations || fail_outgrown_space(error);
 }
 
-static bool step(struct universe *universe, int64_t generations, struct lifegen_error *error)
+static bool run(struct universe *universe, int64_t generations, struct lifegen_error *error)
 {
     struct growing *self = as_growing(universe);
+    self->now.board->generation = universe->generation;
     for (int64_t end = universe->generation + generations; universe->generation < end;) {
         struct rect bounds;
         if (!self->safe_generations) {
             if (!find_bounds(universe, &bounds, error))
                 return false;
             if (rect_is_empty(bounds)) {
-                universe->generation = self->now.board->generation = end;
+                universe->generation = end;
                 return true;
             }
             if (!make_room(self, bounds, error) || !host_poll(universe->host, universe->generation, error))
                 return false;
         }
         int64_t count = min_int64(end - universe->generation, self->safe_generations);
-        if (!board_step(self->now.board, count, error))
+        if (!board_run(self->now.board, count, error))
             return false;
         self->safe_generations -= count;
         universe->generation += count;
     }
     return true;
+}
+
+static bool step(struct universe *universe, int64_t generations, struct lifegen_error *error)
+{
+    return cycle_step(universe, generations, run, CYCLE_CHECK_GENERATIONS, error);
 }
 
 static bool count_population(struct universe *universe, cell_count *population, struct lifegen_error *error)

@@ -4,6 +4,7 @@
 
 #include "kernel/elementary.h"
 #include "universe/board.h"
+#include "universe/board_cycle.h"
 #include "universe/board_halo.h"
 
 enum { POLL_CELLS = 1 << 24 };
@@ -79,13 +80,13 @@ static void scroll(struct board *board)
     }
 }
 
-static bool step(struct universe *universe, int64_t generations, struct lifegen_error *error)
+static bool run(struct universe *universe, int64_t generations, struct lifegen_error *error)
 {
     struct board *board = as_board(universe);
     const struct planes *planes = &board->planes;
     const struct elementary_kernel *kernel = PICK_VARIANT(elementary_kernel, universe->host->cpu);
-    int64_t poll_interval = POLL_CELLS / planes->stride + 1;
-    for (int64_t done = 1; done <= generations; done++) {
+    int64_t poll_mask = (POLL_CELLS - 1) >> (63 - __builtin_clzll(planes->stride));
+    for (; generations > 0; generations--) {
         uint8_t *newest = planes_row(planes, board->newest_row);
         join_ends(board, newest);
         board->unseen_rows = min_int(board->unseen_rows + 1, planes->height);
@@ -95,10 +96,16 @@ static bool step(struct universe *universe, int64_t generations, struct lifegen_
             scroll(board);
         kernel->step(universe->rule->number, newest, planes_row(planes, board->newest_row), planes->width);
         universe->generation++;
-        if (done % poll_interval == 0 && !host_poll(universe->host, universe->generation, error))
+        if (!(universe->generation & poll_mask) && !host_poll(universe->host, universe->generation, error))
             return false;
     }
     return true;
+}
+
+/* A generation is only a row, so the picture is compared far less often than a board is. */
+static bool step(struct universe *universe, int64_t generations, struct lifegen_error *error)
+{
+    return cycle_step(universe, generations, run, CYCLE_CHECK_GENERATIONS * universe->grid.height, error);
 }
 
 /* While the board fills, only the new rows need looking at. */

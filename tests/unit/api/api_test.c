@@ -119,7 +119,10 @@ static void *cancel(void *life)
 TEST(another_thread_can_cancel_a_step)
 {
     struct lifegen_error error;
-    struct lifegen *life = open_soup("300");
+    struct lifegen *life = lifegen_create(&error);
+    /* A board that repeats is soon done, so this one must stay chaotic. */
+    assert_succeeds(life && lifegen_set(life, "size", "300", &error) && lifegen_set(life, "rule", "B23/S23", &error) &&
+                    lifegen_load(life, NULL, &error));
     pthread_t thread;
     assert_int_equal(pthread_create(&thread, NULL, cancel, life), 0);
     assert_refused(lifegen_step(life, INT64_C(1) << 50, &error), "cancelled");

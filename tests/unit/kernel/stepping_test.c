@@ -134,13 +134,13 @@ TEST(wide_passes_equal_single_generations)
     const char *const texts[] = {"life", "B013/S25", "starwars", "life"};
     for (int i = 0; i < 4; i++) {
         struct rule *rule = rule_from("%s", texts[i]);
-        struct grid grid = {.edge = i < 3 ? EDGE_TORUS : EDGE_DEAD, .width = 6144 + 2111 * i, .height = 1203 + i};
+        struct grid grid = {.edge = i < 3 ? EDGE_TORUS : EDGE_DEAD, .width = 6144 + 2111 * i, .height = 1203 + 301 * i};
         host.threads = 1 + i;
         struct universe *deep = universe_create(ENGINE_BOARD, rule, &grid, 0, &host, &error);
         assert_succeeds(deep && universe_add_soup(deep, &(struct soup_recipe){i, 0.4, 2}, grid_area(&grid), &error));
         struct universe *single = universe_clone(deep, &error);
         assert_succeeds(single);
-        assert_succeeds(universe_step(deep, 37, &error));
+        assert_succeeds(universe_step(deep, 69, &error));
         while (single->generation < deep->generation)
             assert_succeeds(universe_step(single, 1, &error));
         bool equal;
@@ -163,9 +163,22 @@ TEST(slabs_on_threads)
     }
 }
 
+/* Compiled variants that this CPU cannot run are reported as skipped, since every other test passes without them. */
+TEST(every_instruction_set_is_tested)
+{
+#ifdef __x86_64__
+    if (machine_cpu_level() < CPU_AVX512) {
+        print_message("this CPU lacks %s, so those kernels are not tested\n",
+                      machine_cpu_level() < CPU_AVX2 ? "AVX2 and AVX-512" : "AVX-512");
+        skip();
+    }
+#endif
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(every_instruction_set_is_tested),
         cmocka_unit_test(random_totalistic_rules),
         cmocka_unit_test(random_map_rules),
         cmocka_unit_test(random_trees),

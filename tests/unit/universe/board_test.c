@@ -258,6 +258,62 @@ TEST(long_ranges_run_on_tubes_and_strips)
     }
 }
 
+/* The plain stepper finds the cycle for itself, a generation at a time. */
+static void plain_leap(struct plain *plain, int64_t generations)
+{
+    enum { SETTLED = 600 };
+    int64_t end = plain->generation + generations, period = 0;
+    size_t size = plain->grid.width * plain->grid.height;
+    plain_step(plain, SETTLED);
+    uint8_t *settled = memcpy(malloc(size), plain->cells, size);
+    do {
+        plain_step(plain, 2);
+        period += 2;
+        assert_true(period < 10 * SETTLED);
+    } while (memcmp(settled, plain->cells, size) != 0);
+    free(settled);
+    plain_step(plain, (int)((end - plain->generation) % period));
+    plain->generation = end;
+}
+
+TEST(long_steps_skip_whole_cycles)
+{
+    const char *const rules[] = {"life", "B0123478/S01234678", "briansbrain", "wireworld", "R2,C0,M1,S6..11,B7..9,NM"};
+    uint64_t seed = 8;
+    for (int round = 0; round < 25; round++) {
+        struct rule *rule = rule_from("%s", rules[round % COUNT_OF(rules)]);
+        struct grid grid = {.edge = EDGE_DEAD + round / 5 % 3, .width = 7, .height = 6 + round % 2};
+        struct plain plain = plain_create(rule, grid);
+        plain_scatter(&plain, grid_area(&grid), 40, &seed);
+        struct universe *universe = create(ENGINE_AUTO, rule, grid);
+        plain_copy_to(&plain, universe, 0, 0);
+        for (int shift = 10; shift < 60; shift += 23) {
+            int64_t generations = (INT64_C(1) << shift) + round;
+            plain_leap(&plain, generations);
+            assert_succeeds(universe_step(universe, generations, &error));
+            assert_matches_plain(universe, &plain, 0, 0);
+        }
+        universe_free(universe);
+        free(plain.cells);
+        rule_free(rule);
+    }
+}
+
+TEST(a_growing_board_skips_whole_cycles)
+{
+    struct rule *rule = rule_from("life");
+    struct plain plain = plain_create(rule, (struct grid){.edge = EDGE_DEAD, .width = 30, .height = 30});
+    memset(plain.cells + 15 * 30 + 10, 1, 10); /* becomes a pentadecathlon */
+    struct universe *universe = create(ENGINE_BOARD, rule, (struct grid){0});
+    plain_copy_to(&plain, universe, -7, 9);
+    plain_leap(&plain, INT64_C(1) << 55);
+    assert_succeeds(universe_step(universe, INT64_C(1) << 55, &error));
+    assert_matches_plain(universe, &plain, -7, 9);
+    universe_free(universe);
+    free(plain.cells);
+    rule_free(rule);
+}
+
 int main(void)
 {
     host = host_default();
@@ -269,6 +325,8 @@ int main(void)
         cmocka_unit_test(patterns_are_laid_over_a_running_board_and_exported),
         cmocka_unit_test(following_a_pattern_changes_no_result),
         cmocka_unit_test(long_ranges_run_on_tubes_and_strips),
+        cmocka_unit_test(long_steps_skip_whole_cycles),
+        cmocka_unit_test(a_growing_board_skips_whole_cycles),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -114,6 +114,23 @@ TEST(a_picture_that_is_still_filling_has_not_repeated)
     rule_free(rule);
 }
 
+TEST(long_steps_skip_whole_cycles)
+{
+    enum { PERIOD = 7 };
+    struct rule *rule = rule_from("W170"); /* each row is the last, moved a cell west */
+    struct plain plain = plain_create(rule, (struct grid){.edge = EDGE_TORUS, .width = PERIOD, .height = 3});
+    plain.cells[0] = plain.cells[2] = 1;
+    struct universe *universe = start_from(&plain);
+    assert_succeeds(universe_step(universe, (INT64_C(1) << 50) * PERIOD + 5, &error));
+    for (int i = 0; i < 5; i++)
+        add_row(&plain);
+    plain.generation += (INT64_C(1) << 50) * PERIOD;
+    assert_matches_plain(universe, &plain, 0, 0);
+    universe_free(universe);
+    free(plain.cells);
+    rule_free(rule);
+}
+
 int main(void)
 {
     host = host_default();
@@ -122,6 +139,7 @@ int main(void)
         cmocka_unit_test(a_census_is_right_while_filling_and_scrolling),
         cmocka_unit_test(rule_30_has_its_published_centre_column),
         cmocka_unit_test(a_picture_that_is_still_filling_has_not_repeated),
+        cmocka_unit_test(long_steps_skip_whole_cycles),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

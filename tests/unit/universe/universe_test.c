@@ -80,11 +80,15 @@ static bool never(void *context, int64_t generation)
 
 TEST(long_runs_can_be_cancelled)
 {
-    const char *const texts[] = {"life:T8,8", "life:T4096,4096", "bugs:T400,400", "W30:T9,9"};
+    /* These stay chaotic, since a board that repeats is soon done. */
+    const char *const texts[] = {"B23/S23:T20,20", "life:T4096,4096", "R2,C0,M1,S5..9,B5..9,NM:T400,400", "W30:T99,9"};
     for (size_t i = 0; i < COUNT_OF(texts); i++) {
         struct universe *universe = create(ENGINE_BOARD, texts[i]);
+        struct soup_recipe recipe = {.density = 0.3, .states = 2};
+        assert_succeeds(universe_add_soup(universe, &recipe, grid_area(&universe->grid), &error));
         host.keep_going = never;
         assert_refused(universe_step(universe, INT64_C(1) << 50, &error), "cancelled");
+        host.keep_going = NULL;
         universe_free(universe);
     }
 }
