@@ -26,12 +26,13 @@ def ffmpeg(bench: Bench, source: str, cell: int, frames: int, output: str) -> Me
 
 def videos(bench: Bench) -> Iterator[Row]:
     gun = gun_source(bench)
-    # ffmpeg takes over a minute for the large soup as WebM, so that row has a smaller one.
+    # ffmpeg takes a minute for the large soup as WebM, so one row has a smaller board and one has fewer frames.
     for name, work, source, cell, frames, output, target, size_target in [
         ("MP4, gun", GUN, gun, 8, 300, "a.mp4", 5, 0.8),
         ("MP4, soup", SOUP, SOUP_SOURCE, 4, 300, "a.mp4", 5, 0.8),
         ("WebM, gun", GUN, gun, 8, 300, "a.webm", 3, 1),
         ("WebM, 128x72 soup", "--size 128x72 --cell 4", "s=128x72:ratio=0.5:seed=420", 4, 300, "a.webm", 3, 1),
+        ("WebM, soup", SOUP, SOUP_SOURCE, 4, 40, "a.webm", 3, 1),
         ("MKV, 4K soup", "--size 960x540 --cell 4 --seed 5", "s=960x540:ratio=0.5:seed=5", 4, 10, "a.mkv", 2, None),
         ("MOV, 151x97 soup at 6 px", "--size 151x97 --cell 6 --seed 5", "s=151x97:ratio=0.5:seed=5", 6, 60, "a.mov", 2,
          None),
@@ -53,7 +54,8 @@ def qualities(bench: Bench) -> Iterator[Row]:
 
 def pages(bench: Bench) -> Iterator[Row]:
     script = Path(__file__).with_name("jshtml.py")
-    for name, work in [("gun", "--size 80 --gosper"), ("120x120 soup", "--size 120 --seed 5")]:
+    for name, work in [("gun", "--size 80 --gosper"), ("120x120 soup", "--size 120 --seed 5"),
+                       ("480x270 soup", "--size 480x270")]:
         run = f"{work} --frames 50"
         bench.lifegen(f"{run} --bare --cell 1 -o boards.apng")
         yield Row(f"HTML, {name}, 50 frames", bench.lifegen(f"{run} -o a.html", "a.html"), "matplotlib `to_jshtml`",

@@ -19,7 +19,8 @@ struct canvas {
     struct rect board;                       /* the pixels that show cells */
     struct color colors[PALETTE_MAX_COLORS]; /* only those that can appear: two for a bare two-state run */
     int color_count;
-    int cell_color_count; /* the cells' tones and their blends, which come first */
+    int cell_color_count;             /* the cells' tones and their blends, which come first */
+    bool is_live[PALETTE_MAX_COLORS]; /* roughly: whether a cell of that colour counts for its neighbours */
     struct color margin_color, text_color;
     int cell_px;           /* the side of a cell, or 0 where that is no fixed whole number */
     bool has_graph;        /* in the footer, which is otherwise plain margin */

@@ -59,6 +59,7 @@ static void add_tones(struct palette *palette, struct canvas *canvas, const stru
         bool shares = tone > first_shared && (tone - first_shared) % 2;
         palette->tones[tone] = shares ? palette->tones[tone - 1] : add_color(canvas, scheme->tones[tone]);
         palette->tones_are_indexes &= palette->tones[tone] == tone;
+        canvas->is_live[palette->tones[tone]] |= scheme->is_live[tone];
     }
 }
 

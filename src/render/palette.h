@@ -25,7 +25,7 @@ struct palette {
     /* For two tones. The first is a plain blend, for coverage; the last follows the colormap, for density; a zoom
      * passes through those between. */
     struct ramp live[LIVE_RAMPS];
-    uint8_t *nearest;     /* for blending more tones: by coarse RGB, an index plus 1, or 0 if not yet known */
+    uint8_t *nearest; /* for blending more tones: by coarse RGB, an index plus 1, or 0 if not yet known */
 };
 
 bool palette_build(struct palette *palette, struct canvas *canvas, const struct scheme *scheme,

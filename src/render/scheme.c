@@ -108,6 +108,13 @@ static double history_position(enum history_kind kind, int level)
     return kind == HISTORY_TRAIL ? share * (0.2 + 0.3 * share) : 0.04 + 0.84 * share;
 }
 
+static bool history_is_live(enum history_kind kind, int level)
+{
+    if (kind == HISTORY_CHANGE)
+        return level == CHANGE_BORN || level == CHANGE_SURVIVED;
+    return kind == HISTORY_AGE ? level > 0 : level == history_level_count(kind) - 1;
+}
+
 static void choose_history_tones(struct scheme *scheme, const struct look *look, const struct gradient *gradient)
 {
     static const enum change typed_order[] = {CHANGE_EMPTY, CHANGE_BORN, CHANGE_SURVIVED, CHANGE_DIED};
@@ -115,6 +122,7 @@ static void choose_history_tones(struct scheme *scheme, const struct look *look,
     scheme->tone_count = history_level_count(kind);
     scheme->live = gradient_at(gradient, 1);
     for (int level = 0; level < scheme->tone_count; level++) {
+        scheme->is_live[level] = history_is_live(kind, level);
         if (kind == HISTORY_CHANGE && look->color_count == scheme->tone_count)
             scheme->tones[typed_order[level]] = look->colors[level];
         else
@@ -160,8 +168,10 @@ bool scheme_choose(struct scheme *scheme, const struct look *look, const struct 
                           look->color_count, rule->states);
     } else {
         scheme->tone_count = rule->states;
-        for (int state = 0; state < rule->states; state++)
+        for (int state = 0; state < rule->states; state++) {
             scheme->tones[state] = state_color(look, rule, &gradient, state);
+            scheme->is_live[state] = state == 1;
+        }
         scheme->live = clearest_tone(scheme);
         bool follows_gradient = look->cmap && rule->states == 2 && rule->family != RULE_CYCLIC;
         for (int step = 0; step <= DENSITY_STEPS; step++) {

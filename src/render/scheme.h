@@ -9,6 +9,7 @@ enum { DENSITY_STEPS = 31 };
 struct scheme {
     struct color tones[RULE_MAX_STATES];
     int tone_count;
+    bool is_live[RULE_MAX_STATES];             /* by tone; of many states, only the first */
     struct color live;                         /* stands for every live cell where they are too many to tell apart */
     struct color densities[DENSITY_STEPS + 1]; /* for two tones: from one to the other, by way of the colormap */
     struct color margin, text, grid, curve;

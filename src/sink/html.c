@@ -18,7 +18,7 @@ DECLARE_EMBEDDED(player_js);
 enum {
     /* A reel ends at either. The player may replay a whole one to step back a frame. */
     REEL_FRAMES = 500,
-    REEL_BYTES = 1 << 20,
+    REEL_BLOCKS = 1 << 23,
     DEFLATE_LEVEL = 5,
     MAX_SIDE_PX = 16384, /* of a canvas, in the strictest desktop browser */
     MAX_HEAD_BYTES = 1 << 20,
@@ -64,6 +64,9 @@ static void append_film(struct buffer *text, const struct html *html)
     for (int i = 0; i < canvas->color_count; i++)
         buffer_printf(text, "%s[%d,%d,%d]", i ? "," : "", canvas->colors[i].red, canvas->colors[i].green,
                       canvas->colors[i].blue);
+    buffer_append_text(text, "],\"live\":[");
+    for (int i = 0; i < canvas->color_count; i++)
+        buffer_printf(text, "%s%d", i ? "," : "", canvas->is_live[i]);
     buffer_append_text(text, "]}");
 }
 
@@ -179,10 +182,14 @@ static bool html_write(struct sink *sink, const struct sink_task *task, struct l
     buffer_printf(&html->reel, "%" PRId64 " %s %s", frame->census.generation,
                   count_to_text(frame->census.population).digits, frame->title);
     buffer_append_byte(&html->reel, '\0');
-    for (int i = 0; i < html->layer_count; i++)
-        if (!html_layer_record(&html->layers[i], frame, html->reel_frames == 0, &html->reel, error))
+    uint64_t reel_blocks = 0;
+    for (struct html_layer *layer = html->layers; layer < html->layers + html->layer_count; layer++) {
+        if ((!html->reel_frames && !html_layer_forget(layer, error)) ||
+            !html_layer_record(layer, frame, &html->reel, error))
             return false;
-    bool reel_is_full = ++html->reel_frames == REEL_FRAMES || html->reel.size >= REEL_BYTES;
+        reel_blocks += layer->blocks_recorded;
+    }
+    bool reel_is_full = ++html->reel_frames == REEL_FRAMES || reel_blocks >= REEL_BLOCKS;
     return !reel_is_full || write_reel(html, error);
 }
 

@@ -65,63 +65,137 @@ static void widen_indexes(struct html_layer *layer, const struct frame *frame, s
     }
 }
 
-static void pack_row(uint8_t *restrict packed, uint8_t *restrict blocks, const uint8_t *pixels, struct html_axis across,
-                     int left, int right, int bits)
+/* Three rows of `live`. The edges wrap, which is right for a torus and costs any other board little. */
+struct live_rows {
+    const uint8_t *above, *level, *below;
+};
+
+static struct live_rows live_rows_around(const struct html_layer *layer, int64_t y)
 {
+    int64_t rows = layer->down.count;
+    return (struct live_rows){layer->live + (y + rows - 1) % rows * layer->across.count,
+                              layer->live + y * layer->across.count,
+                              layer->live + (y + 1) % rows * layer->across.count};
+}
+
+static unsigned column_at(struct live_rows live, int x)
+{
+    return live.above[x] << 2 | live.level[x] << 1 | live.below[x];
+}
+
+/* Turns each of a row's changes into its surprise. */
+static void discount_habits(const struct html_layer *layer, int64_t y, int left, int right)
+{
+    struct live_rows live = live_rows_around(layer, y);
+    struct html_habits *habits = layer->habits;
+    int count = layer->across.count;
+    const uint8_t *blocks = layer->blocks + y * count;
+    uint8_t *changes = layer->changes;
+    unsigned window = column_at(live, (left ? left : count) - 1) << 3 | column_at(live, left);
+    for (int x = left; x < right; x++) {
+        window = (window << 3 | column_at(live, x + 1 < count ? x + 1 : 0)) % (1 << HABIT_WINDOW_BITS);
+        changes[x] = habits_surprise(habits, (uint8_t)(blocks[x] - changes[x]), window, changes[x]);
+    }
+}
+
+static void update_row(uint8_t *restrict blocks, uint8_t *restrict changes, const uint8_t *pixels,
+                       struct html_axis across, int left, int right)
+{
+    for (int x = left; x < right; x++) {
+        uint8_t index = pixels[first_pixel(across, x)];
+        changes[x] = index - blocks[x];
+        blocks[x] = index;
+    }
+}
+
+static void pack_row(struct buffer *record, const uint8_t *values, int count, int bits)
+{
+    size_t size = ((size_t)count * (size_t)bits + 7) / 8;
+    uint8_t *packed = buffer_room(record, size);
+    if (!packed)
+        return;
     int mask = (1 << bits) - 1;
-    for (int x = left; x < right;) {
+    for (int x = 0; x < count;) {
         int byte = 0;
-        for (int bit = 0; bit < 8 && x < right; bit += bits, x++) {
-            uint8_t index = pixels[first_pixel(across, x)];
-            byte |= ((index - blocks[x]) & mask) << bit;
-            blocks[x] = index;
-        }
+        for (int bit = 0; bit < 8 && x < count; bit += bits, x++)
+            byte |= (values[x] & mask) << bit;
         *packed++ = (uint8_t)byte;
     }
+    record->size += size;
 }
 
-static void pack_changes(struct html_layer *layer, const struct frame *frame, struct rect changed,
+static void pack_changes(struct html_layer *layer, const struct frame *frame, struct rect changed, bool learns,
                          struct buffer *record)
 {
-    int bits = layer->index_bits;
-    size_t row_bytes = (rect_width(changed) * (size_t)bits + 7) / 8;
+    int left = (int)changed.left;
+    int right = (int)changed.right;
     for (int64_t y = changed.top; y < changed.bottom; y++) {
-        uint8_t *packed = buffer_room(record, row_bytes);
-        if (!packed)
-            return;
-        pack_row(packed, layer->blocks + y * layer->across.count, pixel_row(layer, frame, y), layer->across,
-                 (int)changed.left, (int)changed.right, bits);
-        record->size += row_bytes;
+        update_row(layer->blocks + y * layer->across.count, layer->changes, pixel_row(layer, frame, y), layer->across,
+                   left, right);
+        if (learns)
+            discount_habits(layer, y, left, right);
+        pack_row(record, layer->changes + left, right - left, layer->index_bits);
     }
 }
 
-bool html_layer_record(struct html_layer *layer, const struct frame *frame, bool from_nothing, struct buffer *record,
+static void mark_live(struct html_layer *layer, const struct canvas *canvas, struct rect changed)
+{
+    for (int64_t y = changed.top; y < changed.bottom; y++) {
+        const uint8_t *blocks = layer->blocks + y * layer->across.count;
+        uint8_t *live = layer->live + y * layer->across.count;
+        for (int64_t x = changed.left; x < changed.right; x++)
+            live[x] = canvas->is_live[blocks[x]];
+    }
+}
+
+static bool clear(struct html_layer *layer, struct html_axis across, struct html_axis down, struct lifegen_error *error)
+{
+    size_t count = (size_t)across.count * (size_t)down.count;
+    if (!reserve(&layer->blocks, &layer->capacity, 2 * count + (size_t)across.count, 1, error))
+        return false;
+    memset(layer->blocks, 0, 2 * count);
+    layer->live = layer->blocks + count;
+    layer->changes = layer->live + count;
+    layer->across = across;
+    layer->down = down;
+    layer->index_bits = 1;
+    return true;
+}
+
+bool html_layer_forget(struct html_layer *layer, struct lifegen_error *error)
+{
+    free(layer->habits);
+    layer->across = (struct html_axis){0};
+    layer->blocks_recorded = 0;
+    return (layer->habits = allocate(1, sizeof *layer->habits, error)) != NULL;
+}
+
+bool html_layer_record(struct html_layer *layer, const struct frame *frame, struct buffer *record,
                        struct lifegen_error *error)
 {
     const struct band *band = &frame->bands[layer->band];
     struct html_axis across = axis_of(layer->area.left, layer->area.right, band->origin_px, band->run_px);
     struct html_axis down = axis_down(frame, layer->area, band->run_px);
-    bool clears = from_nothing || !axis_equal(across, layer->across) || !axis_equal(down, layer->down);
-    if (clears) {
-        size_t count = (size_t)across.count * (size_t)down.count;
-        if (!reserve(&layer->blocks, &layer->capacity, count, 1, error))
-            return false;
-        memset(layer->blocks, 0, count);
-        layer->across = across;
-        layer->down = down;
-        layer->index_bits = 1;
-    }
+    bool clears = !axis_equal(across, layer->across) || !axis_equal(down, layer->down);
+    if (clears && !clear(layer, across, down, error))
+        return false;
     struct rect changed = blocks_under(layer, clears ? layer->area : band->changed);
     widen_indexes(layer, frame, changed);
-    buffer_printf(record, "%d %d %d %d %d %d %d %d ", clears, layer->index_bits, across.run_px, across.shift_px,
-                  across.count, down.run_px, down.shift_px, down.count);
+    /* Only cells have habits; pixels of grid lines or of a zoom do not. */
+    bool learns = layer->band == BAND_BOARD && band->run_px == frame->canvas->cell_px;
+    buffer_printf(record, "%d %d %d %d %d %d %d %d %d ", clears, learns, layer->index_bits, across.run_px,
+                  across.shift_px, across.count, down.run_px, down.shift_px, down.count);
     buffer_printf(record, "%d %d %d %d\n", (int)changed.left, (int)changed.top, (int)changed.right,
                   (int)changed.bottom);
-    pack_changes(layer, frame, changed, record);
+    pack_changes(layer, frame, changed, learns, record);
+    if (learns)
+        mark_live(layer, frame->canvas, changed);
+    layer->blocks_recorded += rect_width(changed) * rect_height(changed);
     return buffer_check(record, error);
 }
 
 void html_layer_free(struct html_layer *layer)
 {
     free(layer->blocks);
+    free(layer->habits);
 }

@@ -1,10 +1,12 @@
-// Replays the frames that lifegen recorded. html.c and html_layer.h describe the reels.
+// Replays the frames that lifegen recorded. html.c, html_layer.h and html_habits.h describe the reels.
 
 const element = (id) => document.getElementById(id);
 const film = JSON.parse(element("film").textContent);
 const lastFrame = film.frames - 1;
 const frameMs = (1000 * film.rate[1]) / film.rate[0];
 const palette = new Uint32Array(Uint8Array.from(film.colors.flatMap((color) => [...color, 255])).buffer);
+const isLive = Uint8Array.from(film.live);
+const maxTrust = 3;
 
 class Reader {
   offset = 0;
@@ -32,19 +34,59 @@ class Layer {
     this.canvas = Object.assign(canvas, { width, height, hidden: false });
   }
 
+  // Each habit has its change in the low byte, and its trust above.
+  forget() {
+    this.habits = new Uint16Array(256 << 9);
+  }
+
   apply(reader) {
-    const [clears, bits, runX, shiftX, columns, runY, shiftY, rows, left, top, right, bottom] =
+    const [clears, learns, bits, runX, shiftX, columns, runY, shiftY, rows, left, top, right, bottom] =
       reader.textUntil("\n").split(" ").map(Number);
-    if (clears)
-      Object.assign(this, { runX, shiftX, columns, runY, shiftY, rows, blocks: new Uint8Array(columns * rows) });
-    const { blocks } = this;
-    const mask = (1 << bits) - 1;
+    if (clears) {
+      const [blocks, live] = [new Uint8Array(columns * rows), new Uint8Array(columns * rows)];
+      Object.assign(this, { runX, shiftX, columns, runY, shiftY, rows, blocks, live });
+    }
     for (let y = top; y < bottom; y++) {
       const packed = reader.take(Math.ceil(((right - left) * bits) / 8));
-      for (let i = 0; i < packed.length; i++) {
-        let block = y * columns + left + (i * 8) / bits;
-        for (let byte = packed[i]; byte; byte >>= bits, block++) blocks[block] = (blocks[block] + byte) & mask;
-      }
+      if (learns) this.addSurprises(packed, bits, y, left, right);
+      else this.addChanges(packed, bits, y * columns + left);
+    }
+    if (learns) this.markLive(left, top, right, bottom);
+  }
+
+  markLive(left, top, right, bottom) {
+    const { blocks, live, columns } = this;
+    for (let y = top; y < bottom; y++)
+      for (let i = y * columns + left; i < y * columns + right; i++) live[i] = isLive[blocks[i]];
+  }
+
+  addChanges(changes, bits, first) {
+    const { blocks } = this;
+    const mask = (1 << bits) - 1;
+    for (let i = 0; i < changes.length; i++) {
+      let block = first + (i * 8) / bits;
+      for (let byte = changes[i]; byte; byte >>= bits, block++) blocks[block] = (blocks[block] + byte) & mask;
+    }
+  }
+
+  addSurprises(surprises, bits, y, left, right) {
+    const { blocks, live, habits, columns, rows } = this;
+    const above = ((y + rows - 1) % rows) * columns;
+    const level = y * columns;
+    const below = ((y + 1) % rows) * columns;
+    const columnAt = (x) => (live[above + x] << 2) | (live[level + x] << 1) | live[below + x];
+    const mask = (1 << bits) - 1;
+    let around = (columnAt((left || columns) - 1) << 3) | columnAt(left);
+    for (let x = left, bit = 0; x < right; x++, bit += bits) {
+      around = ((around << 3) | columnAt(x + 1 < columns ? x + 1 : 0)) & 511;
+      const before = blocks[level + x];
+      const key = (before << 9) | around;
+      const habit = habits[key];
+      const index = (before + habit + (surprises[bit >> 3] >> (bit & 7))) & mask;
+      const change = (index - before) & 255;
+      blocks[level + x] = index;
+      if (change !== (habit & 255)) habits[key] = habit >> 8 ? habit - 256 : change;
+      else if (habit >> 8 < maxTrust) habits[key] = habit + 256;
     }
   }
 
@@ -110,8 +152,10 @@ class Projector {
   }
 
   advance(reel, bytes, frame) {
-    if (this.reel !== reel || this.shown > frame)
+    if (this.reel !== reel || this.shown > frame) {
       Object.assign(this, { reel, reader: new Reader(bytes), shown: reel.start - 1 });
+      for (const layer of this.layers) layer.forget();
+    }
     let caption;
     for (; this.shown < frame; this.shown++) {
       caption = this.reader.textUntil("\0");

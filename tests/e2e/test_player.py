@@ -123,6 +123,7 @@ def test_cells_are_crisp_and_even_on_the_screen(browser):
 @pytest.mark.parametrize("look", [
     "--size 37x23 --cell 1", "--size 30 --grid", "--size 31 --cell 3 --rule briansbrain",
     "--size 33 --cell 5 --rule R1/T3/C9/NM", "--size 40 --color-by trail --cmap viridis", "lwss --view follow",
+    "--size 1x9", "--size 30 --edge dead --color-by age", "--size 30 --color-by heat", "--size 30 --colors red,red",
     "--size 64 --camera 0:32,32,64 --camera 100%:20,20,9 --resolution 320x240"])
 def test_the_canvas_equals_the_png(browser, look):
     open_page(browser, *look.split(), "--bare", "-n", 9, "-o", "%d.png")
@@ -165,6 +166,24 @@ def test_a_page_cut_short_says_so(browser):
 def test_the_gun_takes_little_room():
     lifegen("--size", 80, "--gosper", "--save", "gosper.html")
     assert Path("gosper.html").stat().st_size < 50_000
+
+
+@pytest.mark.parametrize("look", ["", "--rule briansbrain", "--color-by trail", "--color-by change"])
+def test_a_run_that_follows_from_its_neighbourhoods_costs_little_more_than_its_start(look):
+    sizes = []
+    for generations in 30, 300:
+        lifegen("--size", 120, *look.split(), "-n", generations, "-o", "a.html")
+        sizes.append(Path("a.html").stat().st_size)
+    assert sizes[1] - sizes[0] < 270 * 120 * 120 / 200
+
+
+def test_a_large_board_is_right_in_every_reel(browser):
+    open_page(browser, "--size", "1500x1000", "--seed", 3, "--cell", 1, "-n", 14)
+    assert Path("page.html").read_text().count("data-frames=") > 1
+    boards = model.run(model.soup(1500, 1000, seed=3), 14)
+    for frame in 14, 11:
+        scrub_to(browser, frame)
+        assert np.array_equal(canvas_pixels(browser, "#board"), model.picture(boards[frame], 1))
 
 
 def test_a_page_past_the_limit_is_refused():
