@@ -19,13 +19,18 @@ struct collector {
 
 static bool collect_runs(void *context, const struct run *runs, size_t count, struct lifegen_error *error)
 {
-    const struct collector *collector = context;
-    for (const struct run *run = runs; run < runs + count; run++) {
-        struct cell cell = {.x = run->x + collector->dx, .y = run->y + collector->dy, .state = run->state};
-        for (uint32_t i = 0; i < run->length; i++, cell.x++)
-            if (!cell_set_add(collector->set, cell, error))
-                return false;
-    }
+    const struct collector collector = *(const struct collector *)context;
+    struct cell_set *set = collector.set;
+    size_t total = set->count;
+    for (size_t i = 0; i < count; i++)
+        total += runs[i].length;
+    if (!reserve(&set->cells, &set->capacity, total, sizeof *set->cells, error))
+        return false;
+    struct cell *next = set->cells + set->count;
+    for (const struct run *run = runs; run < runs + count; run++)
+        for (uint32_t i = 0; i < run->length; i++)
+            *next++ = (struct cell){.x = run->x + collector.dx + i, .y = run->y + collector.dy, .state = run->state};
+    set->count = total;
     return true;
 }
 
@@ -33,7 +38,11 @@ bool cell_set_add_universe(struct cell_set *set, struct universe *universe, int6
                            struct lifegen_error *error)
 {
     struct collector collector = {set, dx, dy};
-    return universe_visit(universe, RECT_EVERYWHERE, (struct run_visitor){collect_runs, &collector}, error);
+    /* Growing in steps would touch twice the memory. */
+    cell_count population = 0;
+    return universe_population(universe, &population, error) &&
+           reserve(&set->cells, &set->capacity, set->count + (size_t)population, sizeof *set->cells, error) &&
+           universe_visit(universe, RECT_EVERYWHERE, (struct run_visitor){collect_runs, &collector}, error);
 }
 
 static int compare_cells(const void *first, const void *second)
@@ -48,43 +57,49 @@ static int compare_cells(const void *first, const void *second)
     return a->state - b->state;
 }
 
-enum field { FIELD_X, FIELD_Y, FIELD_PART, FIELD_COUNT };
+enum field { FIELD_X, FIELD_Y, FIELD_PART };
+enum { DIGIT_BITS = 10, DIGITS = 1 << DIGIT_BITS };
 
-static int64_t field_of(const struct cell *cell, enum field field)
+static inline uint64_t field_of(const struct cell *cell, enum field field)
 {
     return field == FIELD_X ? cell->x : field == FIELD_Y ? cell->y : cell->part;
 }
 
-static void sort_by_byte(const struct cell_set *from, struct cell *to, enum field field, uint64_t least, int shift)
+/* Stably, and leaves the other array in `spare`. */
+static inline __attribute__((always_inline)) void sort_by_field(struct cell_set *set, struct cell **spare,
+                                                                enum field field)
 {
-    size_t starts[UINT8_MAX + 2] = {0};
-    for (const struct cell *cell = from->cells; cell < from->cells + from->count; cell++)
-        starts[(uint8_t)(((uint64_t)field_of(cell, field) - least) >> shift) + 1]++;
-    for (size_t i = 1; i < COUNT_OF(starts); i++)
-        starts[i] += starts[i - 1];
-    for (const struct cell *cell = from->cells; cell < from->cells + from->count; cell++)
-        to[starts[(uint8_t)(((uint64_t)field_of(cell, field) - least) >> shift)]++] = *cell;
+    int64_t least = INT64_MAX, most = INT64_MIN;
+    for (size_t i = 0; i < set->count; i++) {
+        least = min_int64(least, (int64_t)field_of(&set->cells[i], field));
+        most = max_int64(most, (int64_t)field_of(&set->cells[i], field));
+    }
+    uint64_t range = (uint64_t)most - (uint64_t)least;
+    for (int shift = 0; shift < 64 && range >> shift; shift += DIGIT_BITS) {
+        struct cell *from = set->cells, *end = from + set->count, *to = *spare;
+        size_t starts[DIGITS + 1] = {0};
+        for (const struct cell *cell = from; cell < end; cell++)
+            starts[((field_of(cell, field) - least) >> shift) % DIGITS + 1]++;
+        for (size_t i = 1; i < DIGITS && i <= range >> shift; i++)
+            starts[i] += starts[i - 1];
+        for (const struct cell *cell = from; cell < end; cell++)
+            to[starts[((field_of(cell, field) - least) >> shift) % DIGITS]++] = *cell;
+        *set = (struct cell_set){to, set->count, set->count};
+        *spare = from;
+    }
 }
 
 /* By radix, since qsort took most of a proof's time. */
 bool cell_set_sort(struct cell_set *set, struct lifegen_error *error)
 {
-    struct cell *spare = allocate(set->count, sizeof *spare, error);
+    if (!set->count)
+        return true;
+    struct cell *spare = allocate_unset(set->count, sizeof *spare, error);
     if (!spare)
         return false;
-    for (enum field field = 0; field < FIELD_COUNT && set->count; field++) {
-        int64_t least = INT64_MAX, most = INT64_MIN;
-        for (size_t i = 0; i < set->count; i++) {
-            least = min_int64(least, field_of(&set->cells[i], field));
-            most = max_int64(most, field_of(&set->cells[i], field));
-        }
-        for (int shift = 0; shift < 64 && ((uint64_t)most - (uint64_t)least) >> shift; shift += 8) {
-            struct cell *sorted = spare;
-            sort_by_byte(set, sorted, field, (uint64_t)least, shift);
-            spare = set->cells;
-            *set = (struct cell_set){sorted, set->count, set->count};
-        }
-    }
+    sort_by_field(set, &spare, FIELD_X);
+    sort_by_field(set, &spare, FIELD_Y);
+    sort_by_field(set, &spare, FIELD_PART);
     free(spare);
     return true;
 }

@@ -6,7 +6,7 @@
 
 #include "base/memory.h"
 
-enum { MAX_LOOKS = 8, FIRST_SLOTS = 256 };
+enum { MAX_LOOKS = 8, FIRST_SLOTS = 256, MAPPED_BLOCKS_PER_CELL = 16 };
 
 struct block {
     int64_t x, y;
@@ -18,12 +18,15 @@ struct marks {
     int shift_x, shift_y;
     struct block *blocks;
     size_t count, capacity;
-    uint32_t *slots; /* open addressing: a block's index plus 1, or 0 */
+    uint32_t *slots; /* a block's index plus 1, or 0 */
     size_t slot_count;
+    struct rect map; /* if it is not empty, each block of it has a slot; otherwise they are hashed */
 };
 
-static uint32_t *find_slot(const struct marks *marks, int64_t x, int64_t y)
+static inline uint32_t *find_slot(const struct marks *marks, int64_t x, int64_t y)
 {
+    if (marks->map.left < marks->map.right)
+        return &marks->slots[(y - marks->map.top) * rect_width(marks->map) + (x - marks->map.left)];
     uint64_t hash = ((uint64_t)x * 0x9e3779b97f4a7c15 + (uint64_t)y) * 0xd6e8feb86659fd93;
     for (size_t i = hash >> 32;; i++) {
         uint32_t *slot = &marks->slots[i & (marks->slot_count - 1)];
@@ -45,22 +48,56 @@ static bool grow_marks(struct marks *marks, struct lifegen_error *error)
     return true;
 }
 
+/* A map is faster, where the cells are dense enough to afford one. It has room for every block's neighbours. */
+static bool open_marks(struct marks *marks, struct universe *universe, int64_t reach, struct lifegen_error *error)
+{
+    struct rect area = grid_area(&universe->grid), bounds;
+    cell_count population = 0;
+    if (!universe_population(universe, &population, error))
+        return false;
+    if (universe->grid.edge == EDGE_OPEN) {
+        if (!universe_bounds(universe, &bounds, error))
+            return false;
+        area = rect_padded(bounds, reach);
+    }
+    struct rect map = {(area.left >> marks->shift_x) - 1, (area.top >> marks->shift_y) - 1,
+                       (area.right >> marks->shift_x) + 2, (area.bottom >> marks->shift_y) + 2};
+    if (rect_cell_count(map) > MAPPED_BLOCKS_PER_CELL * population)
+        return grow_marks(marks, error);
+    marks->map = map;
+    marks->slot_count = 2 * (size_t)rect_cell_count(map); /* never half full */
+    marks->slots = allocate(marks->slot_count / 2, sizeof *marks->slots, error);
+    return marks->slots &&
+           reserve(&marks->blocks, &marks->capacity, marks->slot_count / 2, sizeof *marks->blocks, error);
+}
+
+static inline bool mark(struct marks *marks, int64_t x, int64_t y, struct lifegen_error *error)
+{
+    uint32_t *slot = find_slot(marks, x, y);
+    if (*slot)
+        return true;
+    marks->blocks[marks->count] = (struct block){.x = x, .y = y, .parent = (uint32_t)marks->count};
+    *slot = (uint32_t)++marks->count;
+    return marks->count < marks->slot_count / 2 || grow_marks(marks, error);
+}
+
 static bool mark_runs(void *context, const struct run *runs, size_t count, struct lifegen_error *error)
 {
     struct marks *marks = context;
-    for (const struct run *run = runs; run < runs + count; run++) {
-        int64_t y = run->y >> marks->shift_y;
-        for (int64_t x = run->x >> marks->shift_x; x <= (run->x + run->length - 1) >> marks->shift_x; x++) {
-            uint32_t *slot = find_slot(marks, x, y);
-            if (*slot)
-                continue;
-            marks->blocks[marks->count] = (struct block){.x = x, .y = y, .parent = (uint32_t)marks->count};
-            *slot = (uint32_t)++marks->count;
-            if (marks->count == marks->slot_count / 2 && !grow_marks(marks, error))
+    for (const struct run *run = runs; run < runs + count; run++)
+        for (int64_t x = run->x >> marks->shift_x; x <= (run->x + run->length - 1) >> marks->shift_x; x++)
+            if (!mark(marks, x, run->y >> marks->shift_y, error))
                 return false;
-        }
-    }
     return true;
+}
+
+static bool collect_and_mark(struct cell_set *set, struct marks *marks, struct universe *universe,
+                             struct lifegen_error *error)
+{
+    bool ok = cell_set_add_universe(set, universe, 0, 0, error);
+    for (size_t i = 0; ok && i < set->count; i++)
+        ok = mark(marks, set->cells[i].x >> marks->shift_x, set->cells[i].y >> marks->shift_y, error);
+    return ok;
 }
 
 static uint32_t find_root(struct block *blocks, uint32_t index)
@@ -172,14 +209,14 @@ bool parts_find(struct parts *parts, struct universe *universe, int64_t span, st
     struct grid tube = grid_is_bounded(&universe->grid) ? (struct grid){0} : universe->grid;
     struct marks marks = {.shift_x = shift_to_cover(tube.width ? tube.width : 2 * reach),
                           .shift_y = shift_to_cover(tube.height ? tube.height : 2 * reach)};
-    struct run_visitor marker = {mark_runs, &marks};
     struct universe *runner = universe_clone(universe, error);
-    bool ok = runner && grow_marks(&marks, error) && cell_set_add_universe(&parts->before, runner, 0, 0, error) &&
-              universe_visit(runner, RECT_EVERYWHERE, marker, error);
-    for (int64_t left = span; ok && left > 0; left -= stride)
-        ok = universe_step(runner, min_int64(stride, left), error) &&
-             universe_visit(runner, RECT_EVERYWHERE, marker, error);
-    ok = ok && cell_set_add_universe(&parts->after, runner, 0, 0, error) &&
+    bool ok = runner && open_marks(&marks, runner, span * universe->rule->range, error) &&
+              collect_and_mark(&parts->before, &marks, runner, error);
+    int64_t left = span;
+    for (; ok && left > stride; left -= stride)
+        ok = universe_step(runner, stride, error) &&
+             universe_visit(runner, RECT_EVERYWHERE, (struct run_visitor){mark_runs, &marks}, error);
+    ok = ok && universe_step(runner, left, error) && collect_and_mark(&parts->after, &marks, runner, error) &&
          gather_parts(parts, &marks, &tube, reach, error);
     universe_free(runner);
     free(marks.blocks);

@@ -121,6 +121,10 @@ static bool renew_snapshots(struct search *search, struct lifegen_error *error)
     if (!host_poll(search->start->host, generation, error) ||
         (generation >= search->next_attempt && !try_escape(search, AGREEMENT, error)))
         return false;
+    if (search->gun_span && search->next_attempt > generation)
+        search->next_recent = min_int64(search->next_recent, search->next_attempt);
+    if (search->fate->period)
+        return true;
     if (generation < search->next_old)
         return search_take_snapshot(search, &search->recent, error);
     search->next_old = generation + max_int64(RECENT_GENERATIONS, generation - search->first_comparable);

@@ -22,6 +22,11 @@ void *allocate(size_t count, size_t size, struct lifegen_error *error)
     return checked(is_addressable(count, size) ? calloc(1, count && size ? count * size : 1) : NULL, error);
 }
 
+void *allocate_unset(size_t count, size_t size, struct lifegen_error *error)
+{
+    return checked(is_addressable(count, size) ? malloc(count && size ? count * size : 1) : NULL, error);
+}
+
 void *allocate_aligned(size_t count, size_t size, struct lifegen_error *error)
 {
     size_t bytes = (count * size / CACHE_LINE_BYTES + 1) * CACHE_LINE_BYTES;

@@ -12,6 +12,9 @@ enum { CACHE_LINE_BYTES = 64, HUGE_PAGE_BYTES = 2 << 20 };
 /* Zeroed. A count or size of 0 is valid. */
 void *allocate(size_t count, size_t size, struct lifegen_error *error);
 
+/* Not zeroed, so pages that are never written cost nothing. */
+void *allocate_unset(size_t count, size_t size, struct lifegen_error *error);
+
 /* Zeroed, and aligned to a cache line, which suits every vector type. */
 void *allocate_aligned(size_t count, size_t size, struct lifegen_error *error);
 

@@ -92,7 +92,7 @@ static struct output *create(const char *path, struct lifegen_error *error)
     if (!output)
         return NULL;
     output->draft = output->stream.descriptor = -1;
-    if ((output->label = copy_text(path, error)) && reserve(&output->pending, &(size_t){0}, PENDING_BYTES, 1, error) &&
+    if ((output->label = copy_text(path, error)) && (output->pending = allocate_unset(PENDING_BYTES, 1, error)) &&
         target_find(path, &output->target, error))
         return output;
     output_free(output);

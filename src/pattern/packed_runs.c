@@ -96,7 +96,7 @@ static bool visit(const struct packed_runs *list, size_t capacity, bool sorts, s
 {
     if (!list->word_count)
         return true;
-    struct run *batch = allocate(capacity, sizeof *batch, error), run = {0};
+    struct run *batch = allocate_unset(capacity, sizeof *batch, error), run = {0};
     bool succeeded = batch != NULL;
     for (const uint32_t *word = list->words, *end = word + list->word_count; succeeded && word != end;) {
         size_t count = 0;

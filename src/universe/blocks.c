@@ -96,8 +96,11 @@ static bool add_block_runs(void *context, int64_t left, int64_t top, const void 
     if (format->planes != 1)
         block_unpack(format, block, &states[0][0], MAX_BLOCK_SIDE);
     uint64_t columns = (UINT64_C(1) << part.right) - (UINT64_C(1) << part.left);
-    for (int64_t y = part.top; y < part.bottom; y++)
+    uint64_t live_rows = format->kernel->extent(format, block).rows;
+    for (live_rows &= (UINT64_C(1) << part.bottom) - (UINT64_C(1) << part.top); live_rows; live_rows &= live_rows - 1) {
+        int y = __builtin_ctzll(live_rows);
         add_row_runs(batch, left, top + y, rows[y] & columns, format->planes != 1 ? states[y] : NULL);
+    }
     return batch->count <= COUNT_OF(batch->runs) / 2 || flush_runs(batch, error);
 }
 

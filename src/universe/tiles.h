@@ -52,8 +52,8 @@ struct tiles {
 
     size_t count, capacity;
     size_t count_after_pruning;
-    void *memory;                     /* holds all of the arrays below */
-    uint8_t *blocks[BLOCKS_PER_TILE]; /* the parities are zero past `count` */
+    void *memory; /* holds all of the arrays below */
+    uint8_t *blocks[BLOCKS_PER_TILE];
     struct tile *tiles;
     struct tile_links *links;
     uint32_t *slots; /* twice the capacity */
@@ -66,7 +66,7 @@ struct tiles {
     unsigned unnoted_writes; /* a bit for each parity at which all awake tiles have been written */
     size_t awake_kept;       /* this many of them are known to be on TILES_UNCOUNTED */
 
-    bool is_linked;                  /* `links` are filled in only when stepping starts */
+    bool is_linked;                  /* `links` and the other parity are set only when stepping starts */
     bool has_rim;                    /* some tile has been on the rim */
     uint32_t edited[EDITED_COLUMNS]; /* in each column, the tile last edited: cells tend to come row by row */
     bool is_edited;                  /* cells were added, so the other parity is no longer their past */
@@ -74,6 +74,7 @@ struct tiles {
 
     uint64_t populations[2], shared; /* the sum of the tallies */
     struct tile_side sides[SIDE_COUNT];
+    size_t unasked_mends; /* of the sides, since the bounds were last asked for */
     bool has_census;
     int counted_parity;
     uint64_t counted_population;

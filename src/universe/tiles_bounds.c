@@ -66,6 +66,9 @@ void tile_join_sides(struct tiles *self, uint32_t index)
 
 void tile_mend_bounds(struct tiles *self, uint32_t index)
 {
+    /* By then it is cheaper to start afresh, should they ever be asked for again. */
+    if (++self->unasked_mends > 2 * SIDE_COUNT * self->count)
+        tiles_forget_bounds(self);
     const struct tile *tile = &self->tiles[index];
     for (unsigned parities = tile->stale; parities; parities &= parities - 1)
 #pragma GCC unroll 4
@@ -123,6 +126,7 @@ bool tiles_bounds(struct universe *universe, struct rect *bounds, struct lifegen
     struct tiles *self = (struct tiles *)universe;
     int parity = tiles_parity(self);
     tiles_measure(self);
+    self->unasked_mends = 0;
     *bounds = (struct rect){0};
     if (!self->populations[parity])
         return true;

@@ -43,7 +43,11 @@ void tiles_note_writes(struct tiles *self)
 static void measure_batch(struct tiles *self, struct block_batch batch)
 {
     struct tally tallies[BATCH_TILES];
-    self->format.kernel->tally(&self->format, self->blocks, batch, tallies);
+    int parity = tiles_parity(self);
+    uint8_t *const blocks[2] = {self->blocks[self->is_linked ? 0 : parity], self->blocks[self->is_linked ? 1 : parity]};
+    self->format.kernel->tally(&self->format, blocks, batch, tallies);
+    for (size_t i = 0; !self->is_linked && i < batch.count; i++)
+        tallies[i].populations[!parity] = tallies[i].shared = 0;
     int64_t even = 0, odd = 0, shared = 0;
     for (size_t i = 0; i < batch.count; i++) {
         struct tile *tile = &self->tiles[batch.indexes[i]];

@@ -95,7 +95,6 @@ static bool wake_all_cells(struct tiles *self, int parity, struct lifegen_error 
 static bool forget_past(struct tiles *self, struct lifegen_error *error)
 {
     int parity = tiles_parity(self);
-    tiles_link_all(self);
     tiles_measure(self);
     for (uint32_t i = 1; i < self->count; i++)
         if (self->tiles[i].tally.populations[!parity]) {
@@ -170,7 +169,10 @@ bool tiles_advance(struct tiles *self, int64_t generations, uint64_t budget, str
     struct universe *universe = &self->base.universe;
     int64_t end = universe->generation + generations;
     uint64_t start = self->work, polled = start;
-    if (self->is_edited && generations && !forget_past(self, error))
+    if (!generations)
+        return true;
+    tiles_link_all(self);
+    if (self->is_edited && !forget_past(self, error))
         return false;
     while (universe->generation < end && self->work - start <= budget) {
         if (!self->awake.count) {

@@ -5,7 +5,7 @@
 #include "base/memory.h"
 #include "universe/tiles.h"
 
-enum { MAX_TILES = 1 << 30 };
+enum { MAX_TILES = 1 << 30, SMALL_CAPACITY = 1 << 12 };
 
 static uint32_t *find_slot(const struct tiles *self, int64_t x, int64_t y)
 {
@@ -26,7 +26,6 @@ uint32_t tiles_find(const struct tiles *self, int64_t x, int64_t y)
 
 static void fill_slots(struct tiles *self)
 {
-    memset(self->slots, 0, 2 * self->capacity * sizeof *self->slots);
     for (uint32_t i = 1; i < self->count; i++)
         *find_slot(self, self->tiles[i].x, self->tiles[i].y) = i;
 }
@@ -47,18 +46,17 @@ static void *carve(char **cursor, const void *old, size_t count, size_t capacity
 {
     void *part = *cursor;
     *cursor += capacity * size;
-    return old ? memcpy(part, old, count * size) : part;
+    return old ? memcpy(part, old, count * size) : memset(part, 0, count * size);
 }
 
 bool tiles_copy_arrays(struct tiles *self, size_t capacity, struct lifegen_error *error)
 {
-    char *memory = allocate(capacity * bytes_per_tile(&self->format) + CACHE_LINE_BYTES, 1, error);
+    char *memory = allocate_unset(capacity * bytes_per_tile(&self->format) + CACHE_LINE_BYTES, 1, error);
     if (!memory)
         return false;
     self->memory = memory;
     char *cursor = memory + -(uintptr_t)memory % CACHE_LINE_BYTES;
     for (int which = 0; which < BLOCKS_PER_TILE; which++) {
-        /* Pages that are never written take no memory. */
         bool is_in_use = which == COUNTED_BLOCK ? self->has_census : self->is_linked || which == tiles_parity(self);
         self->blocks[which] =
             carve(&cursor, self->blocks[which], is_in_use ? self->count : 0, capacity, self->format.bytes);
@@ -95,7 +93,7 @@ static bool resize(struct tiles *self, size_t capacity, struct lifegen_error *er
 
 static bool grow(struct tiles *self, struct lifegen_error *error)
 {
-    size_t capacity = min_int64(2 * self->capacity, affordable_capacity(self));
+    size_t capacity = min_int64((self->capacity < SMALL_CAPACITY ? 4 : 2) * self->capacity, affordable_capacity(self));
     return capacity > self->capacity ? resize(self, capacity, error)
                                      : fail_outgrown_memory(self->base.universe.host, error);
 }
@@ -146,8 +144,12 @@ static void link_neighbours(struct tiles *self, uint32_t index, int directions)
 
 void tiles_link_all(struct tiles *self)
 {
+    if (self->is_linked)
+        return;
+    memset(self->blocks[!tiles_parity(self)], 0, self->count * self->format.bytes);
+    memset(self->links, 0, self->count * sizeof *self->links);
     /* Each link is made from both ends, so the later directions need no search. */
-    for (uint32_t i = 1; !self->is_linked && i < self->count; i++)
+    for (uint32_t i = 1; i < self->count; i++)
         link_neighbours(self, i, TILE_ITSELF + 1);
     self->is_linked = true;
 }
@@ -163,7 +165,9 @@ uint32_t tiles_obtain(struct tiles *self, int64_t x, int64_t y, struct lifegen_e
     self->tiles[index] = (struct tile){.x = x, .y = y};
     tile_join_sides(self, index);
     *find_slot(self, x, y) = index;
+    memset(tile_block(self, index, tiles_parity(self)), 0, self->format.bytes);
     if (self->is_linked) {
+        memset(tile_block(self, index, !tiles_parity(self)), 0, self->format.bytes);
         self->links[index] = (struct tile_links){0};
         link_neighbours(self, index, 9);
     }
@@ -216,13 +220,12 @@ void tiles_prune(struct tiles *self)
                 memcpy(tile_block(self, new_indexes[i], which), tile_block(self, i, which), self->format.bytes);
         }
     }
-    for (int parity = 0; parity < 2; parity++)
-        memset(tile_block(self, kept, parity), 0, (self->count - kept) * self->format.bytes);
     self->count = self->count_after_pruning = kept;
     self->awake.count = 0;
     for (int name = 0; name < TILE_LIST_COUNT; name++)
         self->lists[name].count = 0;
     for (uint32_t i = 1; i < kept; i++)
         renumber(self, i, new_indexes);
+    memset(self->slots, 0, 2 * self->capacity * sizeof *self->slots);
     fill_slots(self);
 }
