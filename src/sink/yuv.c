@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/inline.h"
+
 static const struct {
     double red, blue;
 } luma_weights[] = {[YUV_BT601] = {0.299, 0.114}, [YUV_BT709] = {0.2126, 0.0722}};
@@ -26,8 +28,13 @@ static struct yuv yuv_of(struct color color, enum yuv_matrix matrix)
 void yuv_palette_init(struct yuv_palette *palette, const struct canvas *canvas, enum yuv_matrix matrix)
 {
     struct yuv colors[PALETTE_MAX_COLORS];
-    for (int i = 0; i < canvas->color_count; i++)
+    for (int i = 0; i < canvas->color_count; i++) {
         colors[i] = yuv_of(canvas->colors[i], matrix);
+        struct yuv_splat *splat = &palette->splats[i];
+        memset(splat->luma, colors[i].luma, sizeof splat->luma);
+        memset(splat->cb, (uint8_t)colors[i].chroma, sizeof splat->cb);
+        memset(splat->cr, (uint8_t)(colors[i].chroma >> 16), sizeof splat->cr);
+    }
     for (int right = 0; right < canvas->color_count; right++)
         for (int left = 0; left < canvas->color_count; left++)
             palette->pairs[right << 8 | left] =
@@ -93,25 +100,55 @@ static void copy_strip(struct strip to, struct strip from, size_t width)
     memcpy(to.cr, from.cr, width / 2);
 }
 
-static void convert_area(const struct yuv_picture *picture, const struct frame *frame, struct rect area,
+ALWAYS_INLINE void fill_runs(struct strip strip, const uint8_t *pixels, size_t width, size_t run_px,
+                             const struct yuv_palette *palette)
+{
+    for (size_t x = 0; x < width; x += run_px) {
+        const struct yuv_splat *splat = &palette->splats[pixels[x]];
+        memcpy(strip.upper + x, splat->luma, run_px);
+        memcpy(strip.cb + x / 2, splat->cb, run_px / 2);
+        memcpy(strip.cr + x / 2, splat->cr, run_px / 2);
+    }
+}
+
+/* For two equal rows of whole runs. Each call has a constant run, so that its copies are single stores. */
+static void convert_runs(struct strip strip, const uint8_t *pixels, size_t width, int run_px,
                          const struct yuv_palette *palette)
 {
-    int left = (int)area.left & ~1;
-    int top = (int)area.top & ~1;
-    int width = min_int(yuv_padded((int)area.right), frame->canvas->width_px) - left;
-    for (int y = top; y < area.bottom; y += 2) {
+    if (run_px == 2)
+        fill_runs(strip, pixels, width, 2, palette);
+    else if (run_px == 4)
+        fill_runs(strip, pixels, width, 4, palette);
+    else
+        fill_runs(strip, pixels, width, YUV_LONGEST_RUN_PX, palette);
+    memcpy(strip.lower, strip.upper, width);
+}
+
+static void convert_band(const struct yuv_picture *picture, const struct frame *frame, const struct band *band,
+                         const struct yuv_palette *palette)
+{
+    int run_px = 1 << __builtin_ctz(band->run_px | band->origin_px | YUV_LONGEST_RUN_PX);
+    int left = (int)band->changed.left & -max_int(run_px, 2);
+    int top = (int)band->changed.top & ~1;
+    int width = min_int(yuv_padded((int)band->changed.right), frame->canvas->width_px) - left;
+    for (int y = top; y < band->changed.bottom; y += 2) {
         const uint8_t *upper = frame->rows[y];
         const uint8_t *lower = frame->rows[min_int(y + 1, frame->canvas->height_px - 1)];
-        if (y > top && upper == frame->rows[y - 2] && lower == frame->rows[y - 1])
+        if (y > top && upper == frame->rows[y - 2] && lower == frame->rows[y - 1]) {
             copy_strip(strip_at(picture, left, y), strip_at(picture, left, y - 2), yuv_padded(width));
-        else
-            convert_strip(strip_at(picture, left, y), upper + left, lower + left, width, palette);
+            continue;
+        }
+        int done = upper == lower && run_px > 1 ? width & -run_px : 0;
+        if (done)
+            convert_runs(strip_at(picture, left, y), upper + left, done, run_px, palette);
+        convert_strip(strip_at(picture, left + done, y), upper + left + done, lower + left + done, width - done,
+                      palette);
     }
 }
 
 void yuv_update(const struct yuv_picture *picture, const struct frame *frame, const struct yuv_palette *palette)
 {
-    for (int band = 0; band < BAND_COUNT; band++)
-        if (!rect_is_empty(frame->bands[band].changed))
-            convert_area(picture, frame, frame->bands[band].changed, palette);
+    for (const struct band *band = frame->bands; band < frame->bands + BAND_COUNT; band++)
+        if (!rect_is_empty(band->changed))
+            convert_band(picture, frame, band, palette);
 }

@@ -5,12 +5,18 @@
 
 enum yuv_matrix { YUV_BT601, YUV_BT709 };
 
-/* For each two pixels side by side, by the right one's index and then the left one's. */
+enum { YUV_LONGEST_RUN_PX = 8 };
+
 struct yuv_palette {
+    /* For each two pixels side by side, by the right one's index and then the left one's. */
     struct yuv_pair {
         uint8_t luma[2];
         uint32_t chroma_sum; /* Cb in the low half and Cr in the high, so that one addition sums both */
     } pairs[256 * 256];
+    /* For a run of pixels of one index. */
+    struct yuv_splat {
+        uint8_t luma[YUV_LONGEST_RUN_PX], cb[YUV_LONGEST_RUN_PX / 2], cr[YUV_LONGEST_RUN_PX / 2];
+    } splats[256];
 };
 
 /* Y, Cb and Cr. */

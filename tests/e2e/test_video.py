@@ -141,7 +141,9 @@ def test_any_picture_reaches_40_db(look):
 
 
 @pytest.mark.parametrize("look", [
-    "--size 45x31 --cell 3 --bare", "--size 33 --cell 1 --bare", "glider --size 9 --cell 6 --graph"])
+    "--size 45x31 --cell 3 --bare", "--size 33 --cell 1 --bare", "glider --size 9 --cell 6 --graph",
+    "--size 21 --cell 4 --color-by trail", "glider --size 9 --cell 24", "lwss --view follow --resolution 331x201",
+    "--size 20 --cell 8 --resolution 300x230 --bare"])
 def test_y4m_holds_the_exact_conversion(look):
     frames = lossless_frames(*look.split(), "-n", 12, "-o", "a.y4m").astype(float)
     count, height, width, _ = frames.shape

@@ -25,7 +25,8 @@ static void convert(const struct film *film, struct rect changed, uint8_t planes
     const uint8_t *rows[SIDE_PX];
     for (int y = 0; y < film->canvas.height_px; y++)
         rows[y] = y && memcmp(film->pixels[y], film->pixels[y - 1], SIDE_PX) == 0 ? rows[y - 1] : film->pixels[y];
-    struct frame frame = {.canvas = &film->canvas, .rows = rows, .bands[BAND_BOARD].changed = changed};
+    struct frame frame = {
+        .canvas = &film->canvas, .rows = rows, .bands[BAND_BOARD] = {.run_px = 1, .changed = changed}};
     struct yuv_picture picture = {{planes[0], planes[1], planes[2]}, {SIDE_PX, SIDE_PX, SIDE_PX}};
     yuv_update(&picture, &frame, &film->palette);
 }
