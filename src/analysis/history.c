@@ -10,9 +10,9 @@ enum {
     AGE_LEVELS = 25,
     TRAIL_LEVELS = 26,
     HEAT_LEVELS = 34,
-    MAX_CHANGES = UINT16_MAX - 1, /* the count above stands for a live cell */
-    LANES = 16,                   /* wider vectors gain nothing: the work is a few operations a byte */
-    STRIP_BYTES = 1 << 18,        /* of states, read at a time so that they stay in the cache */
+    MAX_CHANGES = UINT16_MAX,
+    LANES = 16,            /* wider vectors gain nothing: the work is a few operations a byte */
+    STRIP_BYTES = 1 << 18, /* of states, read at a time so that they stay in the cache */
 };
 
 typedef uint8_t byte_vector __attribute__((vector_size(LANES), may_alias));
@@ -57,7 +57,6 @@ static void grade_heat(uint8_t *level_of, int64_t hottest)
     int top = HEAT_LEVELS - 2;
     int64_t last = max_int64(1, min_int64(hottest, MAX_CHANGES));
     memset(level_of, top, MAX_CHANGES + 1);
-    level_of[UINT16_MAX] = HEAT_LEVELS - 1;
     for (int64_t count = 0; count < last; count++)
         level_of[count] = (uint8_t)ceil(top * sqrt((double)count / (double)last));
 }
@@ -212,6 +211,12 @@ void history_freeze_heat(struct history *history)
     history->heat_is_frozen = true;
 }
 
+static inline void light_live(uint8_t *restrict levels, const uint8_t *restrict states, size_t count)
+{
+    for (size_t x = 0; x < count; x++)
+        levels[x] = (levels[x] & -(states[x] == 0)) | ((HEAT_LEVELS - 1) & -(states[x] != 0));
+}
+
 static void read_row(const struct history *history, size_t offset, uint8_t *restrict levels, size_t count)
 {
     const uint8_t *marks = history->planes.marks + offset;
@@ -219,7 +224,10 @@ static void read_row(const struct history *history, size_t offset, uint8_t *rest
         const uint16_t *counts = history->planes.counts + offset;
 #pragma GCC unroll 8
         for (size_t x = 0; x < count; x++)
-            levels[x] = history->level_of[counts[x] | (uint16_t) - (marks[x] != 0)];
+            levels[x] = history->level_of[counts[x]];
+        for (size_t x = 0; x + LANES <= count; x += LANES)
+            light_live(levels + x, marks + x, LANES);
+        light_live(levels + count / LANES * LANES, marks + count / LANES * LANES, count % LANES);
     } else if (history->kind == HISTORY_AGE) {
 #pragma GCC unroll 8
         for (size_t x = 0; x < count; x++)

@@ -64,6 +64,7 @@ static inline void pack_eight(uint64_t indexes, int depth, uint8_t *packed)
 
 static inline void pack_row(const uint8_t *row, int width_px, int depth, uint8_t *packed)
 {
+#pragma GCC unroll 4
     for (; width_px >= 8; width_px -= 8, row += 8, packed += depth)
         pack_eight(load_eight(row), depth, packed);
     if (width_px)
