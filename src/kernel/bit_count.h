@@ -1,10 +1,6 @@
 /* Counting bits, for which C's vectors have no operator. */
 #pragma once
 
-#ifdef __aarch64__
-#include <arm_neon.h>
-#endif
-
 #include "kernel/shuffle.h"
 
 /* The number of bits set in each word. */

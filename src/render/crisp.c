@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "kernel/translate.h"
+
 enum { LANES = 16 };
 
 typedef uint8_t byte_vector __attribute__((vector_size(LANES), aligned(1), may_alias));
@@ -85,10 +87,9 @@ bool crisp_paint(struct source source, const struct projection *projection, stru
         if (!source_read(source, strip, tones, columns, error))
             return false;
         size_t count = rect_height(strip) * columns;
-        if (!palette->tones_are_indexes) {
-            for (size_t i = 0; i < count; i++)
-                tones[i] = palette->tones[tones[i]];
-        }
+        if (!palette->tones_are_indexes)
+            PICK_VARIANT(translate_ops, source.universe->host->cpu)
+                ->translate(palette->tones, palette->tone_count, tones, tones, count);
         uint8_t *row = NULL;
         for (const uint8_t *indexes = tones; indexes < tones + count; indexes += columns, y += cell_px) {
             if (!row || memcmp(indexes, indexes - columns, columns) != 0) {

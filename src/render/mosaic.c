@@ -13,7 +13,8 @@ struct mosaic mosaic_for(const struct scheme *scheme, double usual_density, enum
     return (struct mosaic){.scheme = scheme,
                            .usual_density = usual_density,
                            .plane_count = scheme->tone_count == 2 ? 1 : MOSAIC_MAX_PLANES,
-                           .ops = PICK_VARIANT(shade_ops, cpu)};
+                           .ops = PICK_VARIANT(shade_ops, cpu),
+                           .tables = PICK_VARIANT(translate_ops, cpu)};
 }
 
 void mosaic_free(struct mosaic *mosaic)
@@ -82,21 +83,20 @@ static bool read_cells(struct mosaic *mosaic, struct source source, struct lifeg
     size_t columns = rect_width(mosaic->blocks);
     if (!source_read(source, mosaic->blocks, mosaic->shades, mosaic->stride * mosaic->plane_count, error))
         return false;
-    const struct color *colors = mosaic->scheme->tones;
+    uint8_t channels[MOSAIC_MAX_PLANES][RULE_MAX_STATES] = {0};
+    for (int tone = 0; tone < mosaic->scheme->tone_count; tone++) {
+        for (int plane = 0; plane < MOSAIC_MAX_PLANES; plane++)
+            channels[plane][tone] = channel_of(mosaic->scheme->tones[tone], plane);
+    }
     for (int64_t y = mosaic->blocks.top; y < mosaic->blocks.bottom; y++) {
         uint8_t *tones = mosaic_row(mosaic, y, 0);
         if (mosaic->plane_count == 1) {
             mosaic->ops->saturate(tones, columns);
             continue;
         }
-        uint8_t *green = mosaic_row(mosaic, y, 1);
-        uint8_t *blue = mosaic_row(mosaic, y, 2);
-        for (size_t x = 0; x < columns; x++) {
-            struct color color = colors[tones[x]];
-            tones[x] = color.red;
-            green[x] = color.green;
-            blue[x] = color.blue;
-        }
+        for (int plane = MOSAIC_MAX_PLANES - 1; plane >= 0; plane--)
+            mosaic->tables->translate(channels[plane], mosaic->scheme->tone_count, tones, mosaic_row(mosaic, y, plane),
+                                      columns);
     }
     return true;
 }
@@ -196,6 +196,6 @@ void mosaic_fade(struct mosaic *mosaic, const struct mosaic *coarser, double sha
     for (int64_t y = mosaic->blocks.top; y < mosaic->blocks.bottom; y++) {
         for (int plane = 0; plane < mosaic->plane_count; plane++)
             mosaic->ops->fade(mosaic_row(mosaic, y, plane), mosaic_row(coarser, floor_divide(y, 2), plane),
-                              (int)lround(share * TAP_TOTAL), rect_width(mosaic->blocks));
+                              (int)lround(share * WHOLE_SHARE), rect_width(mosaic->blocks));
     }
 }

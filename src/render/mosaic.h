@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/buffer.h"
+#include "kernel/translate.h"
 #include "render/scheme.h"
 #include "render/shade_simd.h"
 #include "render/source.h"
@@ -14,6 +15,7 @@ struct mosaic {
     double usual_density; /* of the run; fixed, so that the exposure does not flicker */
     int plane_count;
     const struct shade_ops *ops;
+    const struct translate_ops *tables;
 
     /* The blocks that were read last. Row y of plane p starts at (y * plane_count + p) * stride. */
     struct rect blocks;

@@ -6,13 +6,13 @@
 
 #include "base/memory.h"
 #include "render/colormap.h"
+#include "render/shade_simd.h"
 
 enum {
     MAX_CELL_COLORS = 224,
     TEXT_STEPS = 12, /* with two tones, the margin and a grid, that makes 16 colours: four bits a pixel */
     CURVE_STEPS = 12,
-
-    COARSE_BITS = 6,
+    UNKNOWN_INDEX = PALETTE_MAX_COLORS,
 };
 
 static uint8_t add_color(struct canvas *canvas, struct color color)
@@ -25,17 +25,13 @@ static uint8_t add_color(struct canvas *canvas, struct color color)
     return index;
 }
 
-/* Steps are added in rising order. Each takes the shades that are nearest to it. */
-static void add_step(struct canvas *canvas, struct ramp *ramp, int step, int steps, struct color color)
-{
-    int first = step ? (int)ceiling_divide((2 * step - 1) * (SHADE_COUNT - 1), 2 * steps) : 0;
-    memset(ramp->index + first, add_color(canvas, color), SHADE_COUNT - first);
-}
-
+/* Each step takes the shades that are nearest to it. */
 static void add_ramp(struct canvas *canvas, struct ramp *ramp, struct color from, struct color to, int steps)
 {
-    for (int step = 0; step <= steps; step++)
-        add_step(canvas, ramp, step, steps, color_mix(from, to, (double)step / steps));
+    for (int step = 0; step <= steps; step++) {
+        int first = step ? (int)ceiling_divide((2 * step - 1) * (SHADE_COUNT - 1), 2 * steps) : 0;
+        memset(ramp->index + first, add_color(canvas, color_mix(from, to, (double)step / steps)), SHADE_COUNT - first);
+    }
 }
 
 static void add_live_ramps(struct palette *palette, struct canvas *canvas, const struct scheme *scheme,
@@ -44,8 +40,8 @@ static void add_live_ramps(struct palette *palette, struct canvas *canvas, const
     for (int ramp = needs.coverage ? 0 : LIVE_RAMPS - 1; ramp < (needs.density ? LIVE_RAMPS : 1); ramp++) {
         for (int step = 0; step <= DENSITY_STEPS; step++) {
             struct color plain = color_mix(scheme->tones[0], scheme->tones[1], (double)step / DENSITY_STEPS);
-            add_step(canvas, &palette->live[ramp], step, DENSITY_STEPS,
-                     color_mix(plain, scheme->densities[step], (double)ramp / (LIVE_RAMPS - 1)));
+            palette->live[ramp][step] =
+                add_color(canvas, color_mix(plain, scheme->densities[step], (double)ramp / (LIVE_RAMPS - 1)));
         }
     }
 }
@@ -54,6 +50,7 @@ static void add_live_ramps(struct palette *palette, struct canvas *canvas, const
 static void add_tones(struct palette *palette, struct canvas *canvas, const struct scheme *scheme)
 {
     int first_shared = 2 * MAX_CELL_COLORS - scheme->tone_count;
+    palette->tone_count = scheme->tone_count;
     palette->tones_are_indexes = true;
     for (int tone = 0; tone < scheme->tone_count; tone++) {
         bool shares = tone > first_shared && (tone - first_shared) % 2;
@@ -86,12 +83,6 @@ static void add_blends(struct canvas *canvas, const struct scheme *scheme)
     }
 }
 
-static size_t coarse(unsigned red, unsigned green, unsigned blue)
-{
-    unsigned dropped = 8 - COARSE_BITS;
-    return red >> dropped << 2 * COARSE_BITS | green >> dropped << COARSE_BITS | blue >> dropped;
-}
-
 bool palette_build(struct palette *palette, struct canvas *canvas, const struct scheme *scheme,
                    struct palette_needs needs, struct lifegen_error *error)
 {
@@ -105,11 +96,12 @@ bool palette_build(struct palette *palette, struct canvas *canvas, const struct 
         palette->nearest = allocate(1 << 3 * COARSE_BITS, 1, error);
         if (!palette->nearest)
             return false;
+        memset(palette->nearest, UNKNOWN_INDEX, 1 << 3 * COARSE_BITS);
         add_blends(canvas, scheme);
         /* A pixel of one tone keeps its exact colour, however close a blend is. */
         for (int index = canvas->color_count - 1; index >= 0; index--) {
             struct color color = canvas->colors[index];
-            palette->nearest[coarse(color.red, color.green, color.blue)] = index + 1;
+            palette->nearest[coarse_color(color.red, color.green, color.blue)] = index;
         }
     }
     canvas->cell_color_count = canvas->color_count;
@@ -130,17 +122,22 @@ void palette_free(struct palette *palette)
     free(palette->nearest);
 }
 
-/* Measures from the middle of the coarse colour, so that the answer does not depend on who asked first. */
-static int search_nearest(const struct palette *palette, int red, int green, int blue)
+/* The middle of a coarse colour's channel, counted from the last. */
+static int channel_middle(uint32_t coarse, int channel)
 {
-    int half = 1 << (7 - COARSE_BITS);
+    int level = (int)(coarse >> channel * COARSE_BITS) & ((1 << COARSE_BITS) - 1);
+    return (2 * level + 1) << (7 - COARSE_BITS);
+}
+
+static int search_nearest(const struct palette *palette, uint32_t coarse)
+{
     int best = 0;
     int best_distance = INT_MAX;
     for (int index = 0; index < palette->canvas->cell_color_count; index++) {
         struct color color = palette->canvas->colors[index];
-        int by_red = (red & -2 * half) + half - color.red;
-        int by_green = (green & -2 * half) + half - color.green;
-        int by_blue = (blue & -2 * half) + half - color.blue;
+        int by_red = channel_middle(coarse, 2) - color.red;
+        int by_green = channel_middle(coarse, 1) - color.green;
+        int by_blue = channel_middle(coarse, 0) - color.blue;
         int distance = 2 * by_red * by_red + 4 * by_green * by_green + by_blue * by_blue;
         if (distance < best_distance) {
             best_distance = distance;
@@ -150,16 +147,17 @@ static int search_nearest(const struct palette *palette, int red, int green, int
     return best;
 }
 
-void palette_match(struct palette *palette, uint8_t *const planes[3], uint8_t *indexes, int count)
+/* After the first rows nearly every colour is known, so all are looked up without a test and the rest found later. */
+void palette_match(struct palette *palette, const uint32_t *colors, uint8_t *indexes, int count)
 {
-    const uint8_t *red = planes[0];
-    const uint8_t *green = planes[1];
-    const uint8_t *blue = planes[2];
-    uint8_t *nearest = palette->nearest;
-    for (int x = 0; x < count; x++) {
-        uint8_t *known = nearest + coarse(red[x], green[x], blue[x]);
-        if (!*known)
-            *known = search_nearest(palette, red[x], green[x], blue[x]) + 1;
-        indexes[x] = *known - 1;
+    uint8_t *nearest = palette->nearest, *end = indexes + count;
+#pragma GCC unroll 8
+    for (int x = 0; x < count; x++)
+        indexes[x] = nearest[colors[x]];
+    for (uint8_t *index = indexes; (index = memchr(index, UNKNOWN_INDEX, (size_t)(end - index)));) {
+        uint32_t color = colors[index - indexes];
+        if (nearest[color] == UNKNOWN_INDEX)
+            nearest[color] = search_nearest(palette, color);
+        *index = nearest[color];
     }
 }

@@ -19,18 +19,19 @@ struct palette_needs {
 struct palette {
     const struct canvas *canvas;
     uint8_t tones[RULE_MAX_STATES];
+    int tone_count;
     bool tones_are_indexes;
     uint8_t margin, grid;
     struct ramp text, curve; /* on the margin */
-    /* For two tones. The first is a plain blend, for coverage; the last follows the colormap, for density; a zoom
-     * passes through those between. */
-    struct ramp live[LIVE_RAMPS];
-    uint8_t *nearest; /* for blending more tones: by coarse RGB, an index plus 1, or 0 if not yet known */
+    /* For two tones, by step. The first is a plain blend, for coverage; the last follows the colormap, for density; a
+     * zoom passes through those between. */
+    uint8_t live[LIVE_RAMPS][DENSITY_STEPS + 1];
+    uint8_t *nearest; /* for blending more tones: an index by coarse colour, found when first needed */
 };
 
 bool palette_build(struct palette *palette, struct canvas *canvas, const struct scheme *scheme,
                    struct palette_needs needs, struct lifegen_error *error);
 void palette_free(struct palette *palette);
 
-/* The nearest cell colour to each of `count` colours, which come as three planes. */
-void palette_match(struct palette *palette, uint8_t *const planes[3], uint8_t *indexes, int count);
+/* The nearest cell colour to each of `count` colours, as coarse_color gives them. */
+void palette_match(struct palette *palette, const uint32_t *colors, uint8_t *indexes, int count);

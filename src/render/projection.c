@@ -4,7 +4,7 @@
 
 enum { MAX_LEVEL = 61 };
 
-/* Smaller blocks would cost more and show no more. */
+/* Smaller blocks would cost more and show no more, and the taps of resample.h could not cover them. */
 static const double min_block_px = 0.75;
 
 /* A projection along one axis. */

@@ -42,31 +42,24 @@ static void tint(const uint8_t *shades, uint8_t from, uint8_t to, uint8_t *value
 static void fade(uint8_t *restrict shades, const uint8_t *restrict coarse, int share, size_t count)
 {
     uint16_t taken = share;
-    uint16_t kept = TAP_TOTAL - share;
+    uint16_t kept = WHOLE_SHARE - share;
     for (size_t done = 0; done < count; done += 2 * GROUP, shades += 2 * GROUP, coarse += GROUP) {
         for (size_t i = 0; i < GROUP; i++) {
-            uint16_t added = coarse[i] * taken + TAP_TOTAL / 2;
-            shades[2 * i] = (uint16_t)(shades[2 * i] * kept + added) / TAP_TOTAL;
-            shades[2 * i + 1] = (uint16_t)(shades[2 * i + 1] * kept + added) / TAP_TOTAL;
+            uint16_t added = coarse[i] * taken + WHOLE_SHARE / 2;
+            shades[2 * i] = (uint16_t)(shades[2 * i] * kept + added) / WHOLE_SHARE;
+            shades[2 * i + 1] = (uint16_t)(shades[2 * i + 1] * kept + added) / WHOLE_SHARE;
         }
     }
 }
 
-static void mix_rows(const uint8_t *const rows[TAP_COUNT], const uint16_t weights[TAP_COUNT], uint16_t *restrict mixed,
-                     size_t count)
+static void coarsen(const uint8_t *red, const uint8_t *green, const uint8_t *blue, uint32_t *restrict colors,
+                    size_t count)
 {
-    const uint8_t *first = rows[0];
-    const uint8_t *second = rows[1];
-    const uint8_t *third = rows[2];
-    uint16_t a = weights[0];
-    uint16_t b = weights[1];
-    uint16_t c = weights[2];
-    for (size_t done = 0; done < count;
-         done += GROUP, first += GROUP, second += GROUP, third += GROUP, mixed += GROUP) {
+    for (size_t done = 0; done < count; done += GROUP, red += GROUP, green += GROUP, blue += GROUP, colors += GROUP) {
         for (size_t i = 0; i < GROUP; i++)
-            mixed[i] = (uint16_t)(first[i] * a + second[i] * b + third[i] * c + TAP_TOTAL / 2) / TAP_TOTAL;
+            colors[i] = coarse_color(red[i], green[i], blue[i]);
     }
 }
 
 const struct shade_ops VARIANT_NAME(shade_ops) = {
-    .expose = expose, .saturate = saturate, .tint = tint, .fade = fade, .mix_rows = mix_rows};
+    .expose = expose, .saturate = saturate, .tint = tint, .fade = fade, .coarsen = coarsen};

@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "render/resample.h"
+
 enum { STRIP_ROWS = 128 };
 
 /* The blocks that a pixel covers along one axis, counted from the projection's first. */
@@ -13,11 +15,11 @@ struct footprint {
 /* What painting a row needs. */
 struct brush {
     int width_px;
-    const struct ramp *ramp;
-    uint64_t *weights; /* for each pixel, in 16-bit lanes from the top down */
-    uint32_t *firsts;
-    uint16_t *mixed;
-    uint8_t *planes[MOSAIC_MAX_PLANES];
+    const struct resample_ops *ops;
+    const uint8_t *ramp;
+    struct tap_set *taps;
+    uint32_t *colors;
+    uint8_t *mixed, *planes[MOSAIC_MAX_PLANES];
 };
 
 void smooth_free(struct smooth *smooth)
@@ -44,67 +46,50 @@ static struct footprint footprint_of(int pixel, double skip, double block_px)
 static bool prepare_brush(struct brush *brush, struct buffer *room, const struct projection *projection,
                           struct rect blocks)
 {
-    size_t width = rect_width(projection->area);
-    size_t mixed_count = rect_width(blocks) + SHADE_SLACK;
-    size_t pixel_bytes = sizeof *brush->weights + sizeof *brush->firsts + MOSAIC_MAX_PLANES;
-    brush->weights = (uint64_t *)buffer_room(room, width * pixel_bytes + mixed_count * sizeof *brush->mixed);
-    if (!brush->weights)
+    brush->width_px = (int)rect_width(projection->area);
+    size_t set_count = ceiling_divide(brush->width_px, SET_PX), row_px = brush->width_px + SHADE_SLACK;
+    size_t size = set_count * sizeof *brush->taps + row_px * (sizeof *brush->colors + MOSAIC_MAX_PLANES) +
+                  rect_width(blocks) + SHADE_SLACK;
+    brush->taps = (struct tap_set *)buffer_room(room, size);
+    if (!brush->taps)
         return false;
-    brush->width_px = (int)width;
-    brush->firsts = (uint32_t *)(brush->weights + width);
-    brush->mixed = (uint16_t *)(brush->firsts + width);
+    memset(brush->taps, 0, size);
+    brush->colors = (uint32_t *)(brush->taps + set_count);
     for (int plane = 0; plane < MOSAIC_MAX_PLANES; plane++)
-        brush->planes[plane] = (uint8_t *)(brush->mixed + mixed_count) + plane * width;
-    memset(brush->mixed, 0, mixed_count * sizeof *brush->mixed);
+        brush->planes[plane] = (uint8_t *)(brush->colors + row_px) + plane * row_px;
+    brush->mixed = brush->planes[MOSAIC_MAX_PLANES - 1] + row_px;
     for (int x = 0; x < brush->width_px; x++) {
         struct footprint footprint = footprint_of(x, projection->skip_x, projection->block_px);
-        brush->firsts[x] = footprint.first + (projection->blocks.left - blocks.left);
-        brush->weights[x] = (uint64_t)footprint.weights[0] << 48 | (uint64_t)footprint.weights[1] << 32 |
-                            (uint64_t)footprint.weights[2] << 16;
+        struct tap_set *set = &brush->taps[x / SET_PX];
+        uint32_t first = footprint.first + (projection->blocks.left - blocks.left);
+        uint32_t *span_first = &set->firsts[x % SET_PX / SPAN_PX];
+        if (x % SPAN_PX == 0)
+            *span_first = first;
+        set->offsets[x % SET_PX] = first - *span_first;
+        for (int tap = 0; tap < TAP_COUNT; tap++)
+            set->weights[tap][x % SET_PX] = footprint.weights[tap];
     }
     return true;
-}
-
-/* One multiplication is the whole weighted sum: it lands in the top lane, and no lane below can carry. */
-static inline uint8_t weighted_sum(const uint16_t *shades, uint64_t weights)
-{
-    uint64_t lanes = shades[0] | (uint64_t)shades[1] << 16 | (uint64_t)shades[2] << 32 | (uint64_t)shades[3] << 48;
-    return (lanes * weights + (UINT64_C(1) << 55)) >> 56;
-}
-
-/* Writes shades, or with a ramp their palette indexes. */
-static void mix_across(const struct brush *brush, const struct ramp *ramp, uint8_t *pixels)
-{
-    const uint16_t *mixed = brush->mixed;
-    const uint32_t *firsts = brush->firsts;
-    const uint64_t *weights = brush->weights;
-    size_t width = brush->width_px;
-    if (ramp) {
-#pragma GCC unroll 4
-        for (size_t x = 0; x < width; x++)
-            pixels[x] = ramp->index[weighted_sum(mixed + firsts[x], weights[x])];
-    } else {
-#pragma GCC unroll 4
-        for (size_t x = 0; x < width; x++)
-            pixels[x] = weighted_sum(mixed + firsts[x], weights[x]);
-    }
 }
 
 static void paint_row(const struct mosaic *mosaic, const struct brush *brush, int64_t y, const uint16_t *weights,
                       struct palette *palette, uint8_t *pixels)
 {
+    uint8_t *const *planes = brush->planes;
     for (int plane = 0; plane < mosaic->plane_count; plane++) {
         const uint8_t *rows[TAP_COUNT];
         for (int tap = 0; tap < TAP_COUNT; tap++)
             rows[tap] = mosaic_row(mosaic, min_int64(y + tap, mosaic->blocks.bottom - 1), plane);
-        mosaic->ops->mix_rows(rows, weights, brush->mixed, rect_width(mosaic->blocks));
-        if (mosaic->plane_count == 1)
-            mix_across(brush, brush->ramp, pixels);
-        else
-            mix_across(brush, NULL, brush->planes[plane]);
+        brush->ops->mix_down(rows, weights, brush->mixed, rect_width(mosaic->blocks));
+        brush->ops->mix_across(brush->mixed, brush->taps, planes[plane], brush->width_px);
     }
-    if (mosaic->plane_count > 1)
-        palette_match(palette, brush->planes, pixels, brush->width_px);
+    if (mosaic->plane_count == 1) {
+        mosaic->ops->tint(planes[0], 0, DENSITY_STEPS, planes[0], brush->width_px);
+        mosaic->tables->translate(brush->ramp, DENSITY_STEPS + 1, planes[0], pixels, brush->width_px);
+    } else {
+        mosaic->ops->coarsen(planes[0], planes[1], planes[2], brush->colors, brush->width_px);
+        palette_match(palette, brush->colors, pixels, brush->width_px);
+    }
 }
 
 static bool read_strip(struct smooth *smooth, struct source source, const struct projection *projection,
@@ -127,11 +112,11 @@ bool smooth_paint(struct smooth *smooth, struct source source, const struct proj
     struct rect strip = projection->blocks;
     strip.left -= floor_modulo(strip.left, 2);
     strip.bottom = strip.top;
-    struct brush brush;
+    struct brush brush = {.ops = PICK_VARIANT(resample_ops, source.universe->host->cpu)};
     if (!prepare_brush(&brush, &smooth->room, projection, strip))
         return fail_memory(error);
 
-    brush.ramp = &easel->palette->live[lround((projection->level ? 1 : projection->fade) * (LIVE_RAMPS - 1))];
+    brush.ramp = easel->palette->live[lround((projection->level ? 1 : projection->fade) * (LIVE_RAMPS - 1))];
 
     uint8_t *row = NULL;
     struct footprint above = {0};

@@ -2,8 +2,9 @@
 # libc6-dev-arm64-cross and qemu-user. These tests never call zlib or libpng, so those are left unresolved.
 CROSS_CC ?= aarch64-linux-gnu-gcc
 CROSS_BUILD ?= build-aarch64
-CROSS_TESTS := kernel/stepping universe/board universe/spacetime
-CROSS_SOURCES := $(sort $(wildcard $(patsubst %,src/%/*.c,base rule kernel pattern universe)))
+CROSS_TESTS := kernel/translate render/resample kernel/stepping universe/board universe/spacetime
+CROSS_SOURCES := $(sort $(wildcard $(patsubst %,src/%/*.c,base rule kernel pattern universe))) \
+	src/render/resample_simd.c
 
 .PHONY: test-aarch64
 
