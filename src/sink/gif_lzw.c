@@ -88,6 +88,16 @@ static int64_t codes_for_second_ground(struct rect band, struct rect area)
     return (int64_t)(sqrt(2 * inside) + sqrt(2 * (all - inside)) - sqrt(2 * all));
 }
 
+/* Among whole cells at rest, transparency is one more index to tell apart, so it must save a good share of the runs.
+ * Cells that have moved, or have blended edges, give many kinds of run either way. */
+static bool is_smaller_opaque(const struct view *view, int role, int64_t opaque_runs, int64_t changed_runs)
+{
+    int64_t learning = codes_for_second_ground(view->frame->bands[role].changed, view->area);
+    if (shared_run_px(view, role) != view->frame->canvas->cell_px)
+        return opaque_runs + learning < changed_runs;
+    return 100 * (opaque_runs + RUNS_A_LEARNING_CODE * learning) < OPAQUE_RUNS_PERCENT * changed_runs;
+}
+
 static struct survey survey_band(struct lzw *lzw, const struct view *view, int role)
 {
     struct rect changed = view->frame->bands[role].changed;
@@ -96,11 +106,7 @@ static struct survey survey_band(struct lzw *lzw, const struct view *view, int r
         opaque_runs += step * find_row_runs(lzw, view, role, (int)y, true);
         changed_runs += step * find_row_runs(lzw, view, role, (int)y, !view->previous);
     }
-    /* Transparency is one more index to tell apart, so it must save runs: a good share, unless cells have blended
-     * edges and so many indexes anyway. */
-    int percent = view->frame->canvas->cell_px ? OPAQUE_RUNS_PERCENT : 100;
-    int64_t opaque_cost = opaque_runs + RUNS_A_LEARNING_CODE * codes_for_second_ground(changed, view->area);
-    bool is_opaque = !view->previous || 100 * opaque_cost < percent * changed_runs;
+    bool is_opaque = !view->previous || is_smaller_opaque(view, role, opaque_runs, changed_runs);
     return (struct survey){is_opaque, is_opaque ? opaque_runs : changed_runs};
 }
 
