@@ -8,6 +8,18 @@
 
 const struct block empty_block;
 
+static struct square_cache *create_cache(size_t entry_bytes, struct lifegen_error *error)
+{
+    struct square_cache *cache = allocate(1, sizeof *cache + MOST_CACHE_ENTRIES * entry_bytes, error);
+    if (!cache)
+        return NULL;
+    cache->count = FIRST_CACHE_ENTRIES;
+    /* Only a cache that has grown large reaches these. */
+    size_t skipped = MOST_CACHE_ENTRIES / 16 * entry_bytes;
+    ask_for_large_pages(cache->entries + skipped, 15 * skipped);
+    return cache;
+}
+
 bool block_format_prepare(struct block_format *format, const struct rule *rule, enum cpu_level cpu,
                           struct lifegen_error *error)
 {
@@ -28,9 +40,9 @@ bool block_format_prepare(struct block_format *format, const struct rule *rule, 
     for (int parity = 0; on_bits && parity < 2; parity++)
         circuit_prepare(&format->circuits[parity], rule, parity % rule->phase_count);
     if (rule->family == RULE_TREE)
-        return (format->tree_cache = allocate(1 << TREE_CACHE_BITS, sizeof *format->tree_cache, error));
+        return (format->tree_cache = create_cache(sizeof(struct tree_cache_entry), error));
     if (planes == 1 && is_costly_circuit(format->circuits[0].kind) && is_costly_circuit(format->circuits[1].kind))
-        return (format->map_cache = allocate(1 << MAP_CACHE_BITS, sizeof *format->map_cache, error));
+        return (format->map_cache = create_cache(sizeof(struct map_cache_entry), error));
     return true;
 }
 

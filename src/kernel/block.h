@@ -9,6 +9,7 @@
 #include "base/variant.h"
 #include "kernel/bytes.h"
 #include "kernel/circuit.h"
+#include "kernel/square_cache.h"
 
 /* Rules on bits have a plane of 32 rows for live cells, cell x at bit x, then the planes of their ages. The others
  * have a byte a cell, and a small side, since each of their cells is costly to advance. */
@@ -27,21 +28,6 @@ struct block {
 
 extern const struct block empty_block;
 
-/* Trees and maps are costly to apply, and the same small squares of cells recur, so drivers remember what became of
- * them. An entry holds four squares in row order and the later square at their centre. Zeroed, it is true. */
-enum { TREE_CACHE_BITS = 14, MAP_CACHE_BITS = 16 };
-
-/* Squares of 2x2 bytes, one generation on. */
-struct tree_cache_entry {
-    uint32_t squares[4], centre;
-};
-
-/* Squares of 8x8 bits. */
-struct map_cache_entry {
-    uint64_t squares[4], centre;
-    uint32_t span; /* twice the generations, plus the parity of the first */
-};
-
 struct block_format {
     const struct rule *rule;
     const struct block_kernel *kernel;
@@ -51,9 +37,9 @@ struct block_format {
     int level, side; /* the side is 2^level */
     int planes;      /* 0 for a byte a cell */
     size_t bytes;
-    struct tree_cache_entry *tree_cache; /* NULL for other rules */
-    struct map_cache_entry *map_cache;   /* likewise, and with more than two states */
-    struct circuit circuits[2];          /* for even and odd generations */
+    struct square_cache *tree_cache; /* NULL for other rules */
+    struct square_cache *map_cache;  /* likewise, and with more than two states */
+    struct circuit circuits[2];      /* for even and odd generations */
 };
 
 /* A bit for each column and each row that holds something. */

@@ -16,14 +16,35 @@ ALWAYS_INLINE void copy_byte_rows(void *to, size_t to_stride, const void *from, 
         memcpy((uint8_t *)to + y * to_stride, (const uint8_t *)from + y * from_stride, BYTE_SIDE);
 }
 
-#define HASH_FACTORS \
-    { \
-        UINT64_C(0x9E3779B97F4A7C15), UINT64_C(0xC2B2AE3D27D4EB4F), UINT64_C(0xD6E8FEB86659FD93), \
-            UINT64_C(0xA0761D6478BD642F) \
+/* A word for each square of a grid, in rows of eight. Rows are read one word past their end. */
+struct word_grid {
+    uint32_t at[8 * 8 + 1];
+};
+
+/* Where in a cache to look for each four squares that meet, `across` on a side, given a word that stands for each. */
+ALWAYS_INLINE void find_entries(const struct square_cache *cache, uint32_t entry_bytes, const struct word_grid *words,
+                                int across, struct word_grid *offsets)
+{
+    typedef uint32_t row __attribute__((vector_size(VECTOR_BYTES < 32 ? VECTOR_BYTES : 32)));
+    uint32_t mask = cache->count - 1;
+    for (int x = 0; x < across; x += sizeof(row) / 4) {
+        row north = {0}, west, east;
+#pragma GCC unroll 8
+        for (int y = 0; y <= across; y++) {
+            memcpy(&west, &words->at[8 * y + x], sizeof west);
+            memcpy(&east, &words->at[8 * y + x + 1], sizeof east);
+            row south = west * 0x9E3779B1 + east * 0x85EBCA77;
+            row offset = ((north * 0xC2B2AE3D + south) >> (32 - MOST_CACHE_BITS) & mask) * entry_bytes;
+            if (y)
+                memcpy(&offsets->at[8 * (y - 1) + x], &offset, sizeof offset);
+            north = south;
+        }
     }
+}
 
 /* Two rows of up to 16 cells, and the 2x2 squares that they make. */
 typedef uint16_t cell_pairs __attribute__((vector_size(16)));
+typedef uint16_t cell_pair_row __attribute__((vector_size(32)));
 
 static __attribute__((noinline, unused)) void fill_tree_entry(const struct block_format *format, uint64_t north,
                                                               uint64_t south, struct tree_cache_entry *entry)
@@ -35,48 +56,48 @@ static __attribute__((noinline, unused)) void fill_tree_entry(const struct block
     for (int i = 0; i < 8; i++)
         memcpy(&cells[2 * i], (uint8_t *)&entry->squares[i / 4 * 2 + i % 2] + (i & 2), 2);
     format->byte_kernel->step(format->rule, &(struct byte_block){&cells[5], 4, (uint8_t *)&entry->centre, 2, 2, 2});
+    square_cache_note_misses(format->tree_cache, 1);
 }
 
-/* From two squares side by side, and the two below. */
-ALWAYS_INLINE uint32_t tree_centre(const struct block_format *format, struct tree_cache_entry *cache,
-                                   const uint32_t *above, const uint32_t *below)
+/* Replaces a grid of squares with the later ones between them, which are `across` on a side. */
+ALWAYS_INLINE void advance_tree_squares(const struct block_format *format, struct word_grid *squares, int across)
 {
-    const uint64_t factors[] = HASH_FACTORS;
-    uint64_t north, south, known[2];
-    memcpy(&north, above, sizeof north);
-    memcpy(&south, below, sizeof south);
-    struct tree_cache_entry *entry = &cache[(north * factors[0] + south * factors[1]) >> (64 - TREE_CACHE_BITS)];
-    memcpy(known, entry->squares, sizeof known);
-    if (__builtin_expect((known[0] ^ north) | (known[1] ^ south), 0) != 0)
-        fill_tree_entry(format, north, south, entry);
-    return entry->centre;
+    struct word_grid offsets;
+    unsigned char *entries = format->tree_cache->entries;
+    find_entries(format->tree_cache, sizeof(struct tree_cache_entry), squares, across, &offsets);
+    for (int y = 0; y < across; y++)
+#pragma GCC unroll 7
+        for (int x = 0; x < across; x++) {
+            struct tree_cache_entry *entry = (struct tree_cache_entry *)(entries + offsets.at[8 * y + x]);
+            uint64_t north, south, known[2];
+            memcpy(&north, &squares->at[8 * y + x], sizeof north);
+            memcpy(&south, &squares->at[8 * y + x + 8], sizeof south);
+            memcpy(known, entry->squares, sizeof known);
+            if (__builtin_expect(known[0] != north || known[1] != south, 0))
+                fill_tree_entry(format, north, south, entry);
+            squares->at[8 * y + x] = entry->centre;
+        }
 }
 
 ALWAYS_INLINE void advance_tree_cells(const struct block_format *format, const uint8_t *corner, ptrdiff_t stride,
                                       int generations, uint8_t *centre)
 {
-    uint32_t squares[BYTE_SIDE][BYTE_SIDE];
-    int across = BYTE_SIDE / 2 + generations;
-    for (int y = 0; y < across; y++) {
+    struct word_grid squares;
+    for (int y = 0; y < BYTE_SIDE / 2 + generations; y++) {
         cell_pairs upper, lower;
         memcpy(&upper, corner + 2 * y * stride, sizeof upper);
         memcpy(&lower, corner + (2 * y + 1) * stride, sizeof lower);
-        cell_pairs west = __builtin_shufflevector(upper, lower, 0, 8, 1, 9, 2, 10, 3, 11);
-        cell_pairs east = __builtin_shufflevector(upper, lower, 4, 12, 5, 13, 6, 14, 7, 15);
-        memcpy(&squares[y][0], &west, sizeof west);
-        memcpy(&squares[y][4], &east, sizeof east);
+        cell_pair_row row = __builtin_shufflevector(upper, lower, 0, 8, 1, 9, 2, 10, 3, 11, 4, 12, 5, 13, 6, 14, 7, 15);
+        memcpy(&squares.at[8 * y], &row, sizeof row);
     }
-    struct tree_cache_entry *cache = format->tree_cache;
-    while (--across >= BYTE_SIDE / 2)
-        for (int y = 0; y < across; y++)
-#pragma GCC unroll 7
-            for (int x = 0; x < BYTE_SIDE - 1; x++)
-                if (x < across)
-                    squares[y][x] = tree_centre(format, cache, &squares[y][x], &squares[y + 1][x]);
+#pragma GCC unroll 4
+    for (int left = BYTE_SIDE / 2 - 1; left >= 0; left--)
+        if (left < generations)
+            advance_tree_squares(format, &squares, BYTE_SIDE / 2 + left);
 #pragma GCC unroll 4
     for (int y = 0; y < BYTE_SIDE / 2; y++) {
         cell_pairs row;
-        memcpy(&row, squares[y], sizeof row);
+        memcpy(&row, &squares.at[8 * y], sizeof row);
         row = __builtin_shufflevector(row, row, 0, 2, 4, 6, 1, 3, 5, 7);
         memcpy(centre + y * sizeof row, &row, sizeof row);
     }

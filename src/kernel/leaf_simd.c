@@ -1,8 +1,7 @@
 /* HashLife's driver. Four leaves make a window, whose centre is the result. Each generation spoils one more ring of
  * cells at the window's edge, so only the cone of cells that can still reach the centre is computed. As with tiles,
  * both parities are kept, and rows far from any change sleep. */
-#define KERNEL_VECTOR_BYTES (VECTOR_BYTES < 32 ? VECTOR_BYTES : 32)
-#include "kernel/block_simd.h"
+#include "kernel/leaf.h"
 
 #include "base/number.h"
 
@@ -34,19 +33,6 @@ ALWAYS_INLINE struct trio column_beside(struct trio column, bool from_west)
 #undef SHIFTED
 }
 
-ALWAYS_INLINE struct trio row_trio(vector row)
-{
-    return trio_of(row << 1, row, row >> 1);
-}
-
-/* One copy, since these circuits are large. */
-static __attribute__((noinline)) vector map_row(const struct circuit *circuit, vector above, vector row, vector below)
-{
-    if (circuit->kind == CIRCUIT_ISOTROPIC)
-        return circuit_next(CIRCUIT_ISOTROPIC, circuit, row_trio(above), row_trio(row), row_trio(below));
-    return circuit_next(CIRCUIT_MAP, circuit, row_trio(above), row_trio(row), row_trio(below));
-}
-
 ALWAYS_INLINE vector next_row(enum circuit_kind kind, const struct circuit *circuit, vector above, vector row,
                               vector below)
 {
@@ -73,7 +59,9 @@ static vector age_row(const struct block_format *format, vector live, vector pro
 
 /* The lanes of two neighbouring vectors, from lane `start` of the first. Loading from there instead would stall, since
  * the vectors have just been stored. */
-#if KERNEL_VECTOR_BYTES == 32
+#if KERNEL_VECTOR_BYTES == 64
+#define LANES_FROM(start, a, b) __builtin_shufflevector(a, b, EIGHT_FROM(start))
+#elif KERNEL_VECTOR_BYTES == 32
 #define LANES_FROM(start, a, b) __builtin_shufflevector(a, b, start, (start) + 1, (start) + 2, (start) + 3)
 #else
 #define LANES_FROM(start, a, b) __builtin_shufflevector(a, b, start, (start) + 1)
@@ -129,7 +117,7 @@ ALWAYS_INLINE int cone_first(int rows)
 /* A bit for each pair with a change that can reach the centre. */
 ALWAYS_INLINE uint32_t changed_pairs(const struct window *window, int reach)
 {
-    static const uint64_t first_bits[4] = {1, 2, 4, 8};
+    static const uint64_t first_bits[8] = {1, 2, 4, 8, 16, 32, 64, 128};
     uint64_t columns = UINT64_MAX << (32 - 2 * reach) >> (16 - reach);
     vector pairs = {0};
 #pragma GCC unroll 16
@@ -165,6 +153,20 @@ ALWAYS_INLINE vector load_pairs(const void *block, int plane, int index)
     return vector_load((const uint8_t *)block + plane * PLANE_BYTES + index % BLOCK_VECTORS * sizeof(vector));
 }
 
+ALWAYS_INLINE void load_rows(const void *const quarters[4], int plane, int index, vector *even, vector *odd)
+{
+    vector left = load_pairs(quarters[index / BLOCK_VECTORS * 2], plane, index);
+    vector right = load_pairs(quarters[index / BLOCK_VECTORS * 2 + 1], plane, index);
+    *even = (left & LOW_HALF) | right << 32;
+    *odd = left >> 32 | (right & ~LOW_HALF);
+}
+
+/* Keeps the middle of each row. */
+ALWAYS_INLINE void store_rows(uint8_t *centre, int plane, int index, vector even, vector odd)
+{
+    vector_store(centre + plane * PLANE_BYTES + index * sizeof even, (even >> 16 & LOW_HALF) | (odd << 16 & ~LOW_HALF));
+}
+
 /* Every cell counts as changed from an empty past. */
 ALWAYS_INLINE void load_plane(struct window *window, int plane, int parity, const void *const quarters[4])
 {
@@ -172,9 +174,8 @@ ALWAYS_INLINE void load_plane(struct window *window, int plane, int parity, cons
     const vector none = {0};
 #pragma GCC unroll 16
     for (int i = 0; i < WINDOW_VECTORS; i++) {
-        vector left = load_pairs(quarters[i / BLOCK_VECTORS * 2], plane, i);
-        vector right = load_pairs(quarters[i / BLOCK_VECTORS * 2 + 1], plane, i);
-        vector even = (left & LOW_HALF) | right << 32, odd = left >> 32 | (right & ~LOW_HALF);
+        vector even, odd;
+        load_rows(quarters, plane, i, &even, &odd);
         present->even[i] = even;
         present->odd[i] = odd;
         past->even[i] = past->odd[i] = none;
@@ -194,13 +195,75 @@ static void advance_bits(const struct block_format *format, const void *const qu
     for (int plane = 0; plane < format->planes; plane++) {
         const struct window_plane *last = &window.planes[plane][parity ^ (generations & 1)];
 #pragma GCC unroll 8
-        for (int i = 0; i < BLOCK_VECTORS; i++) {
-            vector even = last->even[CENTRE_VECTOR + i], odd = last->odd[CENTRE_VECTOR + i];
-            vector_store(centre + plane * PLANE_BYTES + i * sizeof even,
-                         (even >> 16 & LOW_HALF) | (odd << 16 & ~LOW_HALF));
-        }
+        for (int i = 0; i < BLOCK_VECTORS; i++)
+            store_rows(centre, plane, i, last->even[CENTRE_VECTOR + i], last->odd[CENTRE_VECTOR + i]);
     }
 }
+
+#if KERNEL_VECTOR_BYTES == 64
+/* A whole window fits in registers, where stepping all of it costs less than choosing rows. Row y is in lane y / 8 of
+ * vector y % 8, so that only the first and last vectors need lanes from beside their own. */
+ALWAYS_INLINE void step_folded(enum circuit_kind kind, const struct circuit *circuit, vector rows[8])
+{
+    struct trio above = row_trio(LANES_FROM(7, rows[7], rows[7])), middle = row_trio(rows[0]);
+    vector after_last = LANES_FROM(1, rows[0], rows[0]);
+#pragma GCC unroll 8
+    for (int i = 0; i < 8; i++) {
+        struct trio below = row_trio(i < 7 ? rows[i + 1] : after_last);
+        rows[i] = circuit_next(kind, circuit, above, middle, below);
+        above = middle;
+        middle = below;
+    }
+}
+
+/* Twice, this takes four vectors of every other row to four of every eighth. */
+ALWAYS_INLINE void deal_lanes(vector *rows)
+{
+    vector old[4] = {rows[0], rows[2], rows[4], rows[6]};
+#pragma GCC unroll 2
+    for (int i = 0; i < 4; i += 2) {
+        rows[i] = __builtin_shufflevector(old[i], old[i + 1], 0, 2, 4, 6, 8, 10, 12, 14);
+        rows[i + 4] = __builtin_shufflevector(old[i], old[i + 1], 1, 3, 5, 7, 9, 11, 13, 15);
+    }
+}
+
+ALWAYS_INLINE void advance_folded(enum circuit_kind kind, const struct block_format *format,
+                                  const void *const quarters[4], int parity, int generations, uint8_t *centre)
+{
+    vector rows[8];
+#pragma GCC unroll 4
+    for (int i = 0; i < WINDOW_VECTORS; i++)
+        load_rows(quarters, 0, i, &rows[2 * i], &rows[2 * i + 1]);
+#pragma GCC unroll 4
+    for (int i = 0; i < 4; i++)
+        deal_lanes(&rows[i % 2]);
+    for (; generations; generations--, parity ^= 1)
+        step_folded(kind, &format->circuits[parity], rows);
+    vector halves[2][2];
+#pragma GCC unroll 2
+    for (int odd = 0; odd < 2; odd++) {
+        vector a = __builtin_shufflevector(rows[odd], rows[odd + 2], 2, 10, 3, 11, 4, 12, 5, 13);
+        vector b = __builtin_shufflevector(rows[odd + 4], rows[odd + 6], 2, 10, 3, 11, 4, 12, 5, 13);
+        halves[0][odd] = __builtin_shufflevector(a, b, 0, 1, 8, 9, 2, 3, 10, 11);
+        halves[1][odd] = __builtin_shufflevector(a, b, 4, 5, 12, 13, 6, 7, 14, 15);
+    }
+    store_rows(centre, 0, 0, halves[0][0], halves[0][1]);
+    store_rows(centre, 0, 1, halves[1][0], halves[1][1]);
+}
+
+static bool advance_in_registers(const struct block_format *format, const void *const quarters[4], int parity,
+                                 int generations, uint8_t *centre)
+{
+    enum circuit_kind kind = format->circuits[0].kind;
+    if (format->planes > 1 || kind != format->circuits[1].kind || is_costly_circuit(kind))
+        return false;
+#define ADVANCE_FOLDED(name, birth, survival) \
+    if (kind == CIRCUIT_##name) \
+        advance_folded(CIRCUIT_##name, format, quarters, parity, generations, centre);
+    CIRCUIT_KINDS(ADVANCE_FOLDED)
+    return true;
+}
+#endif
 
 static void advance_bytes(const struct block_format *format, const void *const quarters[4], int generations,
                           uint8_t *centre)
@@ -212,100 +275,15 @@ static void advance_bytes(const struct block_format *format, const void *const q
     advance_byte_cells(format, &cells[CENTRE], STRIDE, generations, centre);
 }
 
-/* Here a lane of 16 bits is a row. What crosses between lanes lands on the spoilt ring. */
-static __attribute__((noinline)) void fill_map_entry(const struct block_format *format, struct map_cache_entry *entry)
-{
-    enum { ROWS = 16, LANES = sizeof(vector) / 2 };
-    uint16_t rows[2][1 + ROWS + 1] = {{0}};
-    int parity = entry->span & 1, generations = entry->span / 2;
-    for (int y = 0; y < ROWS; y++) {
-        const uint8_t *west = (const uint8_t *)&entry->squares[y / 8 * 2] + y % 8;
-        rows[parity][1 + y] = west[0] | west[8] << 8;
-    }
-    for (; generations; generations--, parity ^= 1)
-        for (const uint16_t *row = &rows[parity][1]; row < &rows[parity][1 + ROWS]; row += LANES)
-            vector_store(&rows[!parity][row - rows[parity]], map_row(&format->circuits[parity], vector_load(row - 1),
-                                                                     vector_load(row), vector_load(row + 1)));
-    for (int y = 0; y < 8; y++)
-        ((uint8_t *)&entry->centre)[y] = rows[parity][1 + 4 + y] >> 4;
-}
-
-ALWAYS_INLINE struct map_cache_entry *map_entry(const struct block_format *format, const uint64_t *north,
-                                                const uint64_t *south, uint32_t span)
-{
-    const uint64_t factors[] = HASH_FACTORS;
-    uint64_t hash =
-        north[0] * factors[0] + north[1] * factors[1] + south[0] * factors[2] + south[1] * factors[3] + span;
-    return &format->map_cache[(hash ^ hash >> 32) * factors[0] >> (64 - MAP_CACHE_BITS)];
-}
-
-/* Replaces a grid of squares with the later ones between them, which are `across` on a side. Counts
- * those that were not known. */
-ALWAYS_INLINE int advance_squares(const struct block_format *format, uint64_t squares[8][8], int across, uint32_t span)
-{
-    struct map_cache_entry *entries[7][7];
-    int misses = 0;
-    for (int y = 0; y < across; y++)
-        for (int x = 0; x < across; x++)
-            __builtin_prefetch(entries[y][x] = map_entry(format, &squares[y][x], &squares[y + 1][x], span));
-    for (int y = 0; y < across; y++)
-        for (int x = 0; x < across; x++) {
-            struct map_cache_entry *entry = entries[y][x];
-            const uint64_t *north = &squares[y][x], *south = &squares[y + 1][x], *known = entry->squares;
-            if ((known[0] ^ north[0]) | (known[1] ^ north[1]) | (known[2] ^ south[0]) | (known[3] ^ south[1]) |
-                (entry->span ^ span)) {
-                *entry = (struct map_cache_entry){{north[0], north[1], south[0], south[1]}, 0, span};
-                fill_map_entry(format, entry);
-                misses++;
-            }
-            squares[y][x] = entry->centre;
-        }
-    return misses;
-}
-
-/* Three riffles turn eight rows of a block into four squares, and two turn those back. */
-ALWAYS_INLINE void riffle_bytes(void *to, const void *from, int times)
-{
-    typedef uint8_t half __attribute__((vector_size(16)));
-    half a, b;
-    memcpy(&a, from, sizeof a);
-    memcpy(&b, (const uint8_t *)from + sizeof a, sizeof b);
-#pragma GCC unroll 3
-    for (int i = 0; i < times; i++) {
-        half low = __builtin_shufflevector(a, b, 0, 16, 1, 17, 2, 18, 3, 19, 4, 20, 5, 21, 6, 22, 7, 23);
-        b = __builtin_shufflevector(a, b, 8, 24, 9, 25, 10, 26, 11, 27, 12, 28, 13, 29, 14, 30, 15, 31);
-        a = low;
-    }
-    memcpy(to, &a, sizeof a);
-    memcpy((uint8_t *)to + sizeof a, &b, sizeof b);
-}
-
-/* In four stages of up to four generations. */
-static int advance_map(const struct block_format *format, const void *const quarters[4], int parity, int generations,
-                       uint32_t *centre)
-{
-    uint64_t squares[8][8];
-    int work = 700;
-    for (int y = 0; y < 8; y++)
-        for (int half = 0; half < 2; half++)
-            riffle_bytes(&squares[y][4 * half], (const uint32_t *)quarters[y / 4 * 2 + half] + y % 4 * 8, 3);
-#pragma GCC unroll 4
-    for (int across = 7; across >= 4; across--) {
-        int count = min_int(generations, 4);
-        work += (30 + count * block_generation_work(format) / 3) *
-                advance_squares(format, squares, across, 2 * count + parity);
-        generations -= count;
-    }
-    for (int y = 0; y < 4; y++)
-        riffle_bytes(&centre[8 * y], squares[y], 2);
-    return work;
-}
-
 static int advance(const struct block_format *format, const void *const quarters[4], int parity, int generations,
                    void *centre)
 {
-    if (format->map_cache && generations)
-        return advance_map(format, quarters, parity, generations, centre);
+    if (format->map_cache && generations > 2)
+        return VARIANT_NAME(advance_map)(format, quarters, parity, generations, centre);
+#if KERNEL_VECTOR_BYTES == 64
+    if (format->planes && advance_in_registers(format, quarters, parity, generations, centre))
+        return 30 + generations * block_generation_work(format) / 3;
+#endif
     if (format->planes)
         advance_bits(format, quarters, parity, generations, centre);
     else
