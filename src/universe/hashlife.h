@@ -122,7 +122,13 @@ static inline struct node *node_of(const struct store *store, node_id id)
 
 static inline const void *leaf_of(const struct store *store, node_id id)
 {
-    return id ? pool_item(&store->leaves, id ^ LEAF_FLAG) : (const void *)&empty_block;
+    return pool_item(&store->leaves, id & ~LEAF_FLAG);
+}
+
+static inline void prefetch_leaf(const void *leaf)
+{
+    __builtin_prefetch(leaf);
+    __builtin_prefetch((const char *)leaf + PLANE_BYTES / 2);
 }
 
 static inline bool quad_is_empty(struct quad quad)
@@ -142,7 +148,8 @@ ALWAYS_INLINE node_id store_intern_node(struct store *store, const void *childre
     }
     return id;
 }
-node_id store_intern_leaf(struct store *store, const void *block);
+enum { LEAVES_AT_ONCE = 8 }; /* at most */
+void store_intern_leaves(struct store *store, const void *blocks, int count, node_id *ids);
 
 /* These two make room, but never collect. A child that is NO_NODE passes its failure on. */
 node_id store_add_node(struct store *store, struct quad children, struct lifegen_error *error);

@@ -77,6 +77,17 @@ static inline uint32_t pool_guess(const struct pool *pool, uint32_t hash)
     return index & -(uint32_t)(index <= pool->slot_mask);
 }
 
+ALWAYS_INLINE bool keys_differ(const void *a, const void *b, size_t key_bytes)
+{
+    typedef uint64_t piece __attribute__((vector_size(16)));
+    piece any = {0}, one, other;
+#pragma GCC unroll 8
+    for (size_t i = 0; i < key_bytes; i += sizeof any)
+        any |= *(piece *)memcpy(&one, (const char *)a + i, sizeof one) ^
+               *(piece *)memcpy(&other, (const char *)b + i, sizeof other);
+    return any[0] | any[1];
+}
+
 /* The index of the item with this key. If `is_new`, it was spare, and must be filled at once. The sizes are the pool's
  * own, for the caller to give as constants. */
 ALWAYS_INLINE uint32_t pool_obtain(struct pool *pool, const void *key, size_t key_bytes, size_t item_bytes,
@@ -86,7 +97,7 @@ ALWAYS_INLINE uint32_t pool_obtain(struct pool *pool, const void *key, size_t ke
     for (;; slot = (slot + 1) & mask) {
         index = slots[slot] ^ fingerprint;
         *is_new = !slots[slot];
-        if (*is_new || (index <= mask && !memcmp((char *)pool->items + index * item_bytes, key, key_bytes)))
+        if (*is_new || (index <= mask && !keys_differ((char *)pool->items + index * item_bytes, key, key_bytes)))
             break;
     }
     if (*is_new) {

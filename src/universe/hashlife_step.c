@@ -51,20 +51,27 @@ static inline bool can_go_on(struct stepping *stepping)
     return (stepping->store->work < stepping->next_check && store_has_room(stepping->store)) || check_in(stepping);
 }
 
-static node_id advance_leaves(struct stepping *stepping, struct quad leaves, int generations)
+/* The centres of up to LEAVES_AT_ONCE quads of leaves. It needs room. */
+static void advance_leaves(struct stepping *stepping, const struct quad *quads, int count, int generations,
+                           node_id *ids)
 {
     struct store *store = stepping->store;
-    const void *quarters[4];
+    const void *quarters[LEAVES_AT_ONCE][4];
+    for (int i = 0; i < count; i++)
 #pragma GCC unroll 4
-    for (int i = 0; i < 4; i++)
-        quarters[i] = leaf_of(store, leaves.at[i]);
-    struct block centre;
-    store->work += store->format.leaf_kernel->advance(&store->format, quarters, stepping->parity, generations, &centre);
+        for (int corner = 0; corner < 4; corner++)
+            prefetch_leaf(quarters[i][corner] = leaf_of(store, quads[i].at[corner]));
+    struct block centres[LEAVES_AT_ONCE];
+    for (int i = 0; i < count; i++)
+        if (quad_is_empty(quads[i]))
+            memset(&centres[i], 0, store->format.bytes);
+        else
+            store->work += store->format.leaf_kernel->advance(&store->format, quarters[i], stepping->parity,
+                                                              generations, &centres[i]);
     uint32_t spare = store->leaves.spare;
-    node_id id = store_intern_leaf(store, &centre);
-    store->leaves_computed++;
+    store_intern_leaves(store, centres, count, ids);
+    store->leaves_computed += count;
     store->leaves_new += spare - store->leaves.spare;
-    return id;
 }
 
 /* Nodes of one level that are advanced together, and what has been made of them so far. */
@@ -186,12 +193,10 @@ static bool cut_leaf_centres(struct stepping *stepping, struct batch *batch)
     for (int i = 0; i < batch->count; i++) {
         if (!can_go_on(stepping))
             return false;
-        struct quad centres;
-        for (int corner = 0; corner < 4; corner++) {
-            struct quad quad = quad_among_nine(&batch->parts[9 * i], corner);
-            centres.at[corner] = quad_is_empty(quad) ? EMPTY_NODE : advance_leaves(stepping, quad, 0);
-        }
-        memcpy(&batch->parts[4 * i], &centres, sizeof centres);
+        struct quad quads[4];
+        for (int corner = 0; corner < 4; corner++)
+            quads[corner] = quad_among_nine(&batch->parts[9 * i], corner);
+        advance_leaves(stepping, quads, 4, 0, &batch->parts[4 * i]);
     }
     return true;
 }
@@ -200,10 +205,15 @@ static bool compute_leaves(struct stepping *stepping, struct batch *batch)
 {
     struct store *store = stepping->store;
     int generations = batch->span == FULL_SPAN ? store->format.side / 2 : (int)batch->span;
-    for (int i = 0; i < batch->count; batch->held.count = ++i) {
+    while (batch->held.count < batch->count) {
         if (!can_go_on(stepping))
             return false;
-        batch->parts[i] = advance_leaves(stepping, node_of(store, batch->nodes[i])->children, generations);
+        int first = batch->held.count, count = min_int(LEAVES_AT_ONCE, batch->count - first);
+        struct quad quads[LEAVES_AT_ONCE];
+        for (int i = 0; i < count; i++)
+            quads[i] = node_of(store, batch->nodes[first + i])->children;
+        advance_leaves(stepping, quads, count, generations, &batch->parts[first]);
+        batch->held.count += count;
     }
     return true;
 }

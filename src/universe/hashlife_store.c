@@ -179,28 +179,34 @@ void store_tidy(struct store *store)
         collect(store, store->kept_bytes < limit / 4);
 }
 
-ALWAYS_INLINE node_id intern_leaf(struct pool *leaves, const void *block, size_t bytes)
+/* In passes, so that their cache misses overlap. The blocks are a struct block apart. */
+ALWAYS_INLINE void intern_leaves(struct pool *leaves, const uint8_t *blocks, int count, size_t bytes, node_id *ids)
 {
-    uint64_t any = 0, word;
-#pragma GCC unroll 16
-    for (size_t i = 0; i < bytes; i += sizeof word)
-        any |= *(uint64_t *)memcpy(&word, (const char *)block + i, sizeof word);
-    if (!any)
-        return EMPTY_NODE;
-    bool is_new;
-    uint32_t index = pool_obtain(leaves, block, bytes, bytes, hash_key(block, bytes), &is_new);
-    if (is_new)
-        memcpy(pool_item(leaves, index), block, bytes);
-    return index | LEAF_FLAG;
+    uint32_t hashes[LEAVES_AT_ONCE];
+    for (int i = 0; i < count; i++) {
+        hashes[i] = hash_key(blocks + i * sizeof(struct block), bytes);
+        __builtin_prefetch(&leaves->slots[hashes[i] & leaves->slot_mask]);
+    }
+    for (int i = 0; i < count; i++)
+        prefetch_leaf((const char *)leaves->items + pool_guess(leaves, hashes[i]) * bytes);
+    for (int i = 0; i < count; i++, blocks += sizeof(struct block)) {
+        bool is_new = false;
+        ids[i] = !keys_differ(blocks, &empty_block, bytes)
+                     ? EMPTY_NODE
+                     : pool_obtain(leaves, blocks, bytes, bytes, hashes[i], &is_new) | LEAF_FLAG;
+        if (is_new)
+            memcpy(pool_item(leaves, ids[i] ^ LEAF_FLAG), blocks, bytes);
+    }
 }
 
-node_id store_intern_leaf(struct store *store, const void *block)
+void store_intern_leaves(struct store *store, const void *blocks, int count, node_id *ids)
 {
-    if (store->format.bytes == PLANE_BYTES)
-        return intern_leaf(&store->leaves, block, PLANE_BYTES);
-    if (!store->format.planes)
-        return intern_leaf(&store->leaves, block, 1 << 2 * BYTE_BLOCK_LEVEL);
-    return intern_leaf(&store->leaves, block, store->format.bytes);
+    if (store->format.planes == 1)
+        intern_leaves(&store->leaves, blocks, count, PLANE_BYTES, ids);
+    else if (!store->format.planes)
+        intern_leaves(&store->leaves, blocks, count, 1 << 2 * BYTE_BLOCK_LEVEL, ids);
+    else
+        intern_leaves(&store->leaves, blocks, count, store->format.bytes, ids);
 }
 
 node_id store_add_node(struct store *store, struct quad children, struct lifegen_error *error)
@@ -218,5 +224,8 @@ node_id store_add_node(struct store *store, struct quad children, struct lifegen
 node_id store_add_leaf(struct store *store, const void *block, struct lifegen_error *error)
 {
     store->work += 60;
-    return store_has_room(store) || store_grow(store, error) ? store_intern_leaf(store, block) : NO_NODE;
+    node_id id = NO_NODE;
+    if (store_has_room(store) || store_grow(store, error))
+        store_intern_leaves(store, block, 1, &id);
+    return id;
 }
