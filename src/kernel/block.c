@@ -163,18 +163,21 @@ void block_add_bits(const struct block_format *format, void *block, int x, int y
 
 void block_cut(const struct block_format *format, const void *const quarters[4], int x, int y, void *block)
 {
-    for (int row = 0; row < format->side; row++) {
-        const void *const *pair = &quarters[y + row < format->side ? 0 : 2];
-        int from = (y + row) & (format->side - 1);
-        for (int plane = 0; plane < format->planes; plane++) {
-            const uint32_t *west = pair[0], *east = pair[1];
-            int first = plane * MAX_BLOCK_SIDE;
-            ((uint32_t *)block)[first + row] = (west[first + from] | (uint64_t)east[first + from] << 32) >> x;
+    size_t row_bytes = format->planes ? sizeof(uint32_t) : 8, plane_bytes = format->side * row_bytes,
+           skipped = y * row_bytes;
+    for (size_t plane = 0; plane < format->bytes; plane += plane_bytes) {
+        uint8_t east[PLANE_BYTES], *west = (uint8_t *)block + plane;
+        for (int side = 0; side <= (x > 0); side++) {
+            uint8_t *rows = side ? east : west;
+            memcpy(rows, (const uint8_t *)quarters[side] + plane + skipped, plane_bytes - skipped);
+            memcpy(rows + plane_bytes - skipped, (const uint8_t *)quarters[side + 2] + plane, skipped);
         }
-        if (!format->planes) {
-            uint64_t both[2] = {load_eight((const uint8_t *)pair[0] + 8 * from),
-                                load_eight((const uint8_t *)pair[1] + 8 * from)};
-            memcpy((uint8_t *)block + 8 * row, (const uint8_t *)both + x, 8);
+        /* A word holds two rows of bits, or one of bytes. */
+        int shift = format->planes ? x : 8 * x, width = 8 * row_bytes;
+        uint64_t kept = format->planes ? (UINT32_MAX >> x) * UINT64_C(0x100000001) : UINT64_MAX >> shift;
+        for (size_t i = 0; x && i < plane_bytes; i += 8) {
+            uint64_t word = (load_eight(west + i) >> shift & kept) | (load_eight(east + i) << (width - shift) & ~kept);
+            memcpy(west + i, &word, sizeof word);
         }
     }
 }

@@ -24,7 +24,7 @@ static bool put_block(void *context, int64_t left, int64_t top, const void *bloc
     return place && memcpy(place, block, tiles->format.bytes);
 }
 
-static bool put_tree(struct tiles *tiles, const struct store *store, struct tree tree, struct lifegen_error *error)
+static bool put_tree(struct tiles *tiles, struct store *store, struct tree tree, struct lifegen_error *error)
 {
     return tree_walk(store, tree, RECT_EVERYWHERE, (struct block_visitor){put_block, tiles}, error);
 }

@@ -18,7 +18,7 @@ struct hashlife *hashlife_create_in(struct store *store, const struct universe *
     struct hashlife *self = allocate(1, sizeof *self, error);
     if (!self)
         return NULL;
-    struct tree empty = {EMPTY_NODE, store->format.level + 1};
+    struct tree empty = {.root = EMPTY_NODE, .level = store->format.level + 1};
     *self = (struct hashlife){{*model, &store->format, walk}, store, store->universes, empty, false, empty};
     self->base.universe.type = &hashlife_engine;
     store->universes = self;
@@ -124,7 +124,7 @@ static bool bounds(struct universe *universe, struct rect *rect, struct lifegen_
 {
     struct summary summary;
     bool done = summarise(universe, &summary, error);
-    *rect = summary_bounds(&summary, ((struct hashlife *)universe)->tree.level);
+    *rect = summary_bounds(&summary, ((struct hashlife *)universe)->tree);
     return done;
 }
 
@@ -161,9 +161,10 @@ static bool identical(struct universe *a, struct universe *b, bool *are_identica
     if (other->store != one->store) {
         struct quadtree quadtree;
         bool is_exported = export_tree(b, &quadtree, error);
-        twin = is_exported ? tree_from_quadtree(one->store, &quadtree, error) : (struct tree){NO_NODE, 0};
+        twin = is_exported ? tree_from_quadtree(one->store, &quadtree, error) : (struct tree){.root = NO_NODE};
         quadtree_free(&quadtree);
     }
+    twin = tree_dropped(one->store, twin, one->tree.drop, error);
     *are_identical = twin.root == one->tree.root;
     return twin.root != NO_NODE;
 }

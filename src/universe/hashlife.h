@@ -37,14 +37,16 @@ struct node {
 struct summary {
     cell_count population;
     uint64_t left, top, last_x, last_y; /* the extreme cells, from the node's corner */
+    uint64_t last_row;                  /* the population of the node's bottom row */
     double leaves;                      /* that are not empty, counting repeats */
 };
 
-/* A square centred on the origin. It is the smallest above a leaf that holds its cells, so equal cells mean an equal
- * tree. */
+/* A square centred on the origin, or a row below it as in a macrocell file, whose nodes then serve as they are. It is
+ * the smallest above a leaf that holds its cells, so with the same drop, equal cells mean an equal tree. */
 struct tree {
     node_id root;
     int level;
+    int drop; /* 0 or 1 */
 };
 
 /* Nodes that a step in progress still needs. */
@@ -185,6 +187,9 @@ struct tree tree_shrunk(struct store *store, struct tree tree, struct lifegen_er
 
 struct tree tree_moved(struct store *store, struct tree tree, int64_t dx, int64_t dy, struct lifegen_error *error);
 
+/* The same cells with another drop. */
+struct tree tree_dropped(struct store *store, struct tree tree, int drop, struct lifegen_error *error);
+
 /* Cells of state 0 in `over` leave what is in `under`. */
 struct tree tree_overlaid(struct store *store, struct tree under, struct tree over, struct lifegen_error *error);
 
@@ -202,14 +207,15 @@ bool tree_to_quadtree(struct store *store, struct tree tree, struct quadtree *qu
 
 /* For a tree of level 64 at most. */
 bool tree_summarise(struct store *store, struct tree tree, struct summary *summary, struct lifegen_error *error);
-struct rect summary_bounds(const struct summary *summary, int level);
+struct rect summary_bounds(const struct summary *summary, struct tree tree);
 
 /* Fails for cells past the coordinate limit. */
 bool tree_check_bounds(struct store *store, struct tree tree, struct lifegen_error *error);
 
 bool tree_count_births(struct store *store, struct tree before, struct tree after, cell_count *births,
                        struct lifegen_error *error);
-bool tree_walk(const struct store *store, struct tree tree, struct rect window, struct block_visitor visitor,
+/* Gives blocks that are aligned as tiles are, whatever the drop. */
+bool tree_walk(struct store *store, struct tree tree, struct rect window, struct block_visitor visitor,
                struct lifegen_error *error);
 bool tree_count_squares(struct store *store, struct tree tree, const struct square_counts *counts,
                         struct lifegen_error *error);

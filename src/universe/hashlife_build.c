@@ -4,7 +4,7 @@
 struct tree tree_expanded(struct store *store, struct tree tree, int level, struct lifegen_error *error)
 {
     if (tree.root == EMPTY_NODE || tree.root == NO_NODE || tree.level >= level)
-        return (struct tree){tree.root, max_int(tree.level, level)};
+        return (struct tree){tree.root, max_int(tree.level, level), tree.drop};
     struct quad children = node_of(store, tree.root)->children;
     for (int i = 0; i < 4; i++)
         for (int next = tree.level; next < level && children.at[i] != NO_NODE; next++) {
@@ -12,14 +12,14 @@ struct tree tree_expanded(struct store *store, struct tree tree, int level, stru
             around.at[3 - i] = children.at[i];
             children.at[i] = store_add_node(store, around, error);
         }
-    return (struct tree){store_add_node(store, children, error), level};
+    return (struct tree){store_add_node(store, children, error), level, tree.drop};
 }
 
 struct tree tree_shrunk(struct store *store, struct tree tree, struct lifegen_error *error)
 {
     int least = store->format.level + 1;
     if (tree.root == EMPTY_NODE || tree.root == NO_NODE)
-        return (struct tree){tree.root, least};
+        return (struct tree){tree.root, least, tree.drop};
     struct quad children = node_of(store, tree.root)->children;
     for (; tree.level > least; tree.level--) {
         struct grandchildren grid = grandchildren_of(store, children);
@@ -30,7 +30,7 @@ struct tree tree_shrunk(struct store *store, struct tree tree, struct lifegen_er
             break;
         children = quad_at(&grid, 1, 1);
     }
-    return (struct tree){store_add_node(store, children, error), tree.level};
+    return (struct tree){store_add_node(store, children, error), tree.level, tree.drop};
 }
 
 struct building {
@@ -106,6 +106,13 @@ struct tree tree_moved(struct store *store, struct tree tree, int64_t dx, int64_
     return tree_shrunk(store, tree, error);
 }
 
+struct tree tree_dropped(struct store *store, struct tree tree, int drop, struct lifegen_error *error)
+{
+    tree = tree_moved(store, tree, 0, tree.drop - drop, error);
+    tree.drop = drop;
+    return tree;
+}
+
 static node_id overlay_leaves(struct building *building, node_id under, node_id over)
 {
     struct store *store = building->store;
@@ -139,7 +146,9 @@ static node_id overlay(struct building *building, node_id under, node_id over)
 
 struct tree tree_overlaid(struct store *store, struct tree under, struct tree over, struct lifegen_error *error)
 {
-    over = tree_expanded(store, over, under.level, error);
+    if (under.root == EMPTY_NODE)
+        return over;
+    over = tree_expanded(store, tree_dropped(store, over, under.drop, error), under.level, error);
     under = over.root == NO_NODE ? over : tree_expanded(store, under, over.level, error);
     if (under.root == NO_NODE)
         return under;

@@ -63,7 +63,7 @@ struct tree tree_from_tiles(struct store *store, const struct tiles *tiles, bool
     if (id != NO_NODE)
         id = gather(store, leaves, count, height, error);
     free(leaves);
-    return tree_shrunk(store, (struct tree){id, store->format.level + height}, error);
+    return tree_shrunk(store, (struct tree){.root = id, .level = store->format.level + height}, error);
 }
 
 /* ---- From a quadtree ---- */
@@ -131,7 +131,7 @@ static node_id import_small_root(struct store *store, const struct quadtree *qua
 
 struct tree tree_from_quadtree(struct store *store, const struct quadtree *quadtree, struct lifegen_error *error)
 {
-    struct tree tree = {NO_NODE, quadtree->root ? quadtree->nodes[quadtree->root].level : 0};
+    struct tree tree = {NO_NODE, quadtree->root ? quadtree->nodes[quadtree->root].level : 0, quadtree->centre_y == 1};
     if (tree.level <= store->format.level) {
         tree.root = quadtree->root ? import_small_root(store, quadtree, tree.level, error) : EMPTY_NODE;
         tree.level = store->format.level + 1;
@@ -140,7 +140,8 @@ struct tree tree_from_quadtree(struct store *store, const struct quadtree *quadt
         tree.root = ids ? import_node(store, quadtree, quadtree->root, ids, error) : NO_NODE;
         free(ids);
     }
-    return tree_moved(store, tree_shrunk(store, tree, error), quadtree->centre_x, quadtree->centre_y, error);
+    return tree_moved(store, tree_shrunk(store, tree, error), quadtree->centre_x, quadtree->centre_y - tree.drop,
+                      error);
 }
 
 /* ---- To a quadtree ---- */
@@ -212,6 +213,7 @@ bool tree_to_quadtree(struct store *store, struct tree tree, struct quadtree *qu
 {
     *quadtree = (struct quadtree){
         .leaf_level = store->format.rule->states == 2 ? QUADTREE_BIT_LEAF_LEVEL : QUADTREE_STATE_LEAF_LEVEL,
+        .centre_y = tree.drop,
     };
     struct exporting exporting = {.store = store, .quadtree = quadtree, .error = error};
     bool done = export_node(&exporting, tree.root, tree.level, &quadtree->root);

@@ -18,9 +18,14 @@ static uint64_t greatest(uint64_t a, uint64_t b)
 
 static struct summary summarise_leaf(const struct store *store, node_id id)
 {
-    struct block_measure measure = store->format.kernel->measure(&store->format, leaf_of(store, id));
+    const struct block_format *format = &store->format;
+    struct block_measure measure = format->kernel->measure(format, leaf_of(store, id));
     struct rect bounds = extent_bounds(measure.extent, 0, 0);
-    return (struct summary){measure.population, bounds.left, bounds.top, bounds.right - 1, bounds.bottom - 1, 1};
+    uint32_t room[MAX_BLOCK_SIDE], last_row = 0;
+    if (bounds.bottom == format->side)
+        last_row = __builtin_popcount(block_occupied_rows(format, leaf_of(store, id), room)[format->side - 1]);
+    return (struct summary){measure.population, bounds.left, bounds.top, bounds.right - 1,
+                            bounds.bottom - 1,  last_row,    1};
 }
 
 static bool keep_summary(struct store *store, struct node *node, const struct summary *summary,
@@ -39,11 +44,10 @@ static bool keep_summary(struct store *store, struct node *node, const struct su
     return true;
 }
 
-/* For a node that is not empty. */
 static bool summarise(struct store *store, node_id id, int level, struct summary *summary, struct lifegen_error *error)
 {
-    if (id & LEAF_FLAG) {
-        *summary = summarise_leaf(store, id);
+    if (id == EMPTY_NODE || id & LEAF_FLAG) {
+        *summary = id ? summarise_leaf(store, id) : (struct summary){0};
         return true;
     }
     struct node *node = node_of(store, id);
@@ -58,9 +62,13 @@ static bool summarise(struct store *store, node_id id, int level, struct summary
         if (!summarise(store, node->children.at[i], level - 1, &part, error))
             return false;
         uint64_t x = (uint64_t)(i % 2) << (level - 1), y = (uint64_t)(i / 2) << (level - 1);
-        all = (struct summary){all.population + part.population,      least(all.left, x + part.left),
-                               least(all.top, y + part.top),          greatest(all.last_x, x + part.last_x),
-                               greatest(all.last_y, y + part.last_y), all.leaves + part.leaves};
+        all = (struct summary){all.population + part.population,
+                               least(all.left, x + part.left),
+                               least(all.top, y + part.top),
+                               greatest(all.last_x, x + part.last_x),
+                               greatest(all.last_y, y + part.last_y),
+                               all.last_row + i / 2 * part.last_row,
+                               all.leaves + part.leaves};
     }
     *summary = all;
     return keep_summary(store, node, summary, error);
@@ -69,16 +77,16 @@ static bool summarise(struct store *store, node_id id, int level, struct summary
 bool tree_summarise(struct store *store, struct tree tree, struct summary *summary, struct lifegen_error *error)
 {
     *summary = (struct summary){0};
-    return tree.root == EMPTY_NODE || summarise(store, tree.root, tree.level, summary, error);
+    return summarise(store, tree.root, tree.level, summary, error);
 }
 
-struct rect summary_bounds(const struct summary *summary, int level)
+struct rect summary_bounds(const struct summary *summary, struct tree tree)
 {
-    uint64_t half = UINT64_C(1) << (level - 1);
+    uint64_t left = -(UINT64_C(1) << (tree.level - 1)), top = left + tree.drop;
     if (!summary->population)
         return (struct rect){0};
-    return (struct rect){summary->left - half, summary->top - half, summary->last_x + 1 - half,
-                         summary->last_y + 1 - half};
+    return (struct rect){left + summary->left, top + summary->top, left + summary->last_x + 1,
+                         top + summary->last_y + 1};
 }
 
 bool tree_check_bounds(struct store *store, struct tree tree, struct lifegen_error *error)
@@ -89,7 +97,8 @@ bool tree_check_bounds(struct store *store, struct tree tree, struct lifegen_err
     if (!tree_summarise(store, tree, &summary, error))
         return false;
     uint64_t margin = (UINT64_C(1) << 63) - COORDINATE_LIMIT;
-    return (least(summary.left, summary.top) >= margin && greatest(summary.last_x, summary.last_y) <= ~margin) ||
+    return (summary.left >= margin && summary.top >= margin - tree.drop && summary.last_x <= ~margin &&
+            summary.last_y <= ~margin - tree.drop) ||
            fail_outgrown_space(error);
 }
 
@@ -124,29 +133,38 @@ bool tree_count_births(struct store *store, struct tree before, struct tree afte
                        struct lifegen_error *error)
 {
     *births = 0;
-    before = tree_expanded(store, before, after.level, error);
+    before = tree_expanded(store, tree_dropped(store, before, after.drop, error), after.level, error);
     after = before.root == NO_NODE ? before : tree_expanded(store, after, before.level, error);
     return after.root != NO_NODE && add_births(store, before.root, after.root, births, error);
 }
 
 /* ---- Windows ---- */
 
+/* An aligned square. In a dropped tree it holds the last row of the node above, then all but the last of its own. */
 struct placed_node {
-    node_id id;
-    int level;
+    node_id id, above;
+    int level, drop;
     int64_t left, top;
 };
 
-static struct placed_node placed_root(struct tree tree)
+/* Its id is NO_NODE on failure. */
+static struct placed_node placed_root(struct store *store, struct tree tree, struct lifegen_error *error)
 {
+    /* The last row needs room too. At level 64 it is past the limit, and empty. */
+    tree = tree_expanded(store, tree, min_int(tree.level + tree.drop, 64), error);
     int64_t corner = -(UINT64_C(1) << (tree.level - 1));
-    return (struct placed_node){tree.root, tree.level, corner, corner};
+    return (struct placed_node){tree.root, EMPTY_NODE, tree.level, tree.drop, corner, corner};
 }
 
-static struct placed_node placed_child(const struct store *store, struct placed_node node, int i)
+static inline struct placed_node placed_child(const struct store *store, struct placed_node node, int i)
 {
     uint64_t half = UINT64_C(1) << (node.level - 1);
-    return (struct placed_node){node_of(store, node.id)->children.at[i], node.level - 1, node.left + i % 2 * half,
+    node_id above = node.drop ? node_of(store, i < 2 ? node.above : node.id)->children.at[i ^ 2] : EMPTY_NODE;
+    return (struct placed_node){node_of(store, node.id)->children.at[i],
+                                above,
+                                node.level - 1,
+                                node.drop,
+                                node.left + i % 2 * half,
                                 node.top + i / 2 * half};
 }
 
@@ -158,15 +176,27 @@ static int64_t last_cell(int64_t first, int level)
 
 static bool has_cells_in(struct placed_node node, struct rect window)
 {
-    return node.id != EMPTY_NODE && node.left < window.right && node.top < window.bottom &&
+    return (node.id | node.above) != EMPTY_NODE && node.left < window.right && node.top < window.bottom &&
            last_cell(node.left, node.level) >= window.left && last_cell(node.top, node.level) >= window.top;
+}
+
+static __attribute__((noinline)) bool visit_leaf(const struct store *store, struct placed_node node,
+                                                 struct block_visitor visitor, struct lifegen_error *error)
+{
+    const struct block_format *format = &store->format;
+    const void *own = leaf_of(store, node.id), *above = leaf_of(store, node.above);
+    if (!node.drop)
+        return visitor.visit(visitor.context, node.left, node.top, own, error);
+    struct block block;
+    block_cut(format, (const void *[]){above, above, own, own}, 0, format->side - 1, &block);
+    return block_is_empty(format, &block) || visitor.visit(visitor.context, node.left, node.top, &block, error);
 }
 
 static bool walk(const struct store *store, struct placed_node node, const struct rect *window,
                  struct block_visitor visitor, struct lifegen_error *error)
 {
-    if (node.id & LEAF_FLAG)
-        return visitor.visit(visitor.context, node.left, node.top, leaf_of(store, node.id), error);
+    if (node.level == store->format.level)
+        return visit_leaf(store, node, visitor, error);
     for (int i = 0; i < 4; i++) {
         struct placed_node child = placed_child(store, node, i);
         if (has_cells_in(child, *window) && !walk(store, child, window, visitor, error))
@@ -175,10 +205,13 @@ static bool walk(const struct store *store, struct placed_node node, const struc
     return true;
 }
 
-bool tree_walk(const struct store *store, struct tree tree, struct rect window, struct block_visitor visitor,
+bool tree_walk(struct store *store, struct tree tree, struct rect window, struct block_visitor visitor,
                struct lifegen_error *error)
 {
-    return rect_is_empty(window) || tree.root == EMPTY_NODE || walk(store, placed_root(tree), &window, visitor, error);
+    if (rect_is_empty(window) || tree.root == EMPTY_NODE)
+        return true;
+    struct placed_node root = placed_root(store, tree, error);
+    return root.id != NO_NODE && walk(store, root, &window, visitor, error);
 }
 
 /* ---- Populations of squares ---- */
@@ -191,7 +224,7 @@ struct counting {
     const struct square_counts *counts;
     struct rect window;
     struct stamp {
-        node_id id;
+        node_id id, above;
         const float *corner;
     } * stamps;
     struct lifegen_error *error;
@@ -209,10 +242,10 @@ static bool copy_stamp(const struct counting *counting, struct placed_node node)
     if (node.level - counts->shift < LEAST_STAMP_LEVEL || node.left < window.left || node.top < window.top ||
         last_cell(node.left, node.level) >= window.right || last_cell(node.top, node.level) >= window.bottom)
         return false;
-    struct stamp *stamp = &counting->stamps[node.id * 0x9E3779B1U >> (32 - STAMP_BITS)];
+    struct stamp *stamp = &counting->stamps[(node.id * 0x9E3779B1U + node.above * 0x85EBCA77U) >> (32 - STAMP_BITS)];
     float *corner = square_at(counts, node);
-    if (stamp->id != node.id) {
-        *stamp = (struct stamp){node.id, corner};
+    if (stamp->id != node.id || stamp->above != node.above) {
+        *stamp = (struct stamp){node.id, node.above, corner};
         return false;
     }
     size_t side = (size_t)1 << (node.level - counts->shift), stride = rect_width(counts->squares);
@@ -222,24 +255,34 @@ static bool copy_stamp(const struct counting *counting, struct placed_node node)
     return true;
 }
 
+static bool count_whole(const struct counting *counting, struct placed_node node)
+{
+    struct summary own, above;
+    if (!summarise(counting->store, node.id, node.level, &own, counting->error) ||
+        !summarise(counting->store, node.above, node.level, &above, counting->error))
+        return false;
+    cell_count population = own.population + above.last_row - node.drop * own.last_row;
+    *square_at(counting->counts, node) = population >> 63 ? (float)population : (float)(int64_t)population;
+    return true;
+}
+
+static bool count_block(void *counts, int64_t left, int64_t top, const void *block, struct lifegen_error *error)
+{
+    (void)error;
+    square_counts_set_block(counts, left, top, block);
+    return true;
+}
+
 static bool count_node(const struct counting *counting, struct placed_node node)
 {
-    const struct square_counts *counts = counting->counts;
     /* Only a quarter of the root can be smaller than a square, and it is then alone in it. */
-    if (node.level <= counts->shift) {
-        struct summary summary;
-        if (!summarise(counting->store, node.id, node.level, &summary, counting->error))
-            return false;
-        *square_at(counts, node) =
-            summary.population >> 63 ? (float)summary.population : (float)(int64_t)summary.population;
-        return true;
-    }
+    if (node.level <= counting->counts->shift)
+        return count_whole(counting, node);
     if (copy_stamp(counting, node))
         return true;
-    if (node.id & LEAF_FLAG) {
-        square_counts_set_block(counts, node.left, node.top, leaf_of(counting->store, node.id));
-        return true;
-    }
+    if (node.level == counting->store->format.level)
+        return visit_leaf(counting->store, node, (struct block_visitor){count_block, (void *)counting->counts},
+                          counting->error);
     for (int i = 0; i < 4; i++) {
         struct placed_node child = placed_child(counting->store, node, i);
         if (has_cells_in(child, counting->window) && !count_node(counting, child))
@@ -255,10 +298,11 @@ bool tree_count_squares(struct store *store, struct tree tree, const struct squa
     struct counting counting = {store, counts, square_counts_window(counts), NULL, error};
     if (tree.root == EMPTY_NODE || rect_is_empty(counting.window))
         return true;
-    counting.stamps = allocate(1 << STAMP_BITS, sizeof *counting.stamps, error);
+    struct placed_node root = placed_root(store, tree, error);
+    counting.stamps = root.id == NO_NODE ? NULL : allocate(1 << STAMP_BITS, sizeof *counting.stamps, error);
     bool done = counting.stamps;
     for (int i = 0; done && i < 4; i++) {
-        struct placed_node quarter = placed_child(store, placed_root(tree), i);
+        struct placed_node quarter = placed_child(store, root, i);
         done = !has_cells_in(quarter, counting.window) || count_node(&counting, quarter);
     }
     free(counting.stamps);

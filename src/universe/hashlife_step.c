@@ -272,7 +272,7 @@ static bool advance_tree(struct stepping *stepping, struct hashlife *self, int64
     store->held = NULL;
     if (!done)
         return stepping->has_given_up;
-    struct tree tree = tree_shrunk(store, (struct tree){root, level - 1}, stepping->error);
+    struct tree tree = tree_shrunk(store, (struct tree){root, level - 1, self->tree.drop}, stepping->error);
     if (tree.root == NO_NODE || !tree_check_bounds(store, tree, stepping->error))
         return false;
     self->tree = tree;
