@@ -30,6 +30,19 @@ ALWAYS_INLINE vector vector_count_bits(vector bits)
 #endif
 }
 
+/* A bit for each byte that is not 0. */
+ALWAYS_INLINE uint64_t nonzero_lanes(vector bytes)
+{
+#if KERNEL_VECTOR_BYTES == 64
+    return _mm512_test_epi8_mask((__m512i)bytes, (__m512i)bytes);
+#elif defined(__AVX2__)
+    return (uint32_t)~_mm256_movemask_epi8((__m256i)((vector8)bytes == 0));
+#else
+    vector bits = (vector)((vector8)bytes != 0) & 0x8040201008040201;
+    return bits[0] * 0x0101010101010101 >> 56 | bits[1] * 0x0101010101010101 >> 56 << 8;
+#endif
+}
+
 ALWAYS_INLINE uint64_t vector_total(vector words)
 {
     uint64_t total = 0;

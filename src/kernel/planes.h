@@ -50,6 +50,8 @@ struct plane_kernel {
     /* `columns` is scratch for whole_vectors(width) bytes. Births are counted against `seen`, unless that is NULL: it
      * has that many bytes for each row, and is brought up to date. */
     struct survey (*survey)(const struct planes *planes, uint8_t *columns, uint8_t *seen);
+    /* On bytes. It looks inwards from each side, so it is quick where the cells nearly fill the window. */
+    struct rect (*bounds_within)(const struct planes *planes, struct rect window);
     /* For two boards of one shape. */
     bool (*identical)(const struct planes *a, const struct planes *b);
     /* The population of each column of a window up to 255 high. It writes whole vectors. */

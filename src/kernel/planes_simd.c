@@ -161,7 +161,7 @@ static bool identical(const struct planes *a, const struct planes *b)
             const uint8_t *second = planes_row(b, row) + plane * b->plane_stride;
             vector differs = {0};
             FOR_EACH_VECTOR(a, row, differs |= (vector_load(first + x) ^ vector_load(second + x)) & real);
-            if (vector_any(differs))
+            if (nonzero_lanes(differs))
                 return false;
         }
     return true;
@@ -223,6 +223,43 @@ static struct survey survey(const struct planes *planes, uint8_t *columns, uint8
     return has_two_states(planes) ? survey_of(of_two_states(planes), columns, seen) : survey_of(*planes, columns, seen);
 }
 
+/* A bit for each column, of a vector's worth from x, that has a cell inside the window. */
+ALWAYS_INLINE uint64_t occupied_columns(const struct planes *planes, struct rect window, int64_t x)
+{
+    vector any = {0};
+    for (int64_t y = window.top; y < window.bottom; y++)
+        any |= vector_load(planes_row(planes, (int)y) + x);
+    return nonzero_lanes(any & first_bytes((int)(window.right - x)));
+}
+
+ALWAYS_INLINE bool is_row_empty(const struct planes *planes, struct rect window, int64_t y)
+{
+    const uint8_t *row = planes_row(planes, (int)y);
+    vector any = {0};
+    int64_t x = window.left;
+    for (; x + LANES < window.right; x += LANES)
+        any |= vector_load(row + x);
+    return !nonzero_lanes(any | (vector_load(row + x) & first_bytes((int)(window.right - x))));
+}
+
+static struct rect bounds_within(const struct planes *planes, struct rect window)
+{
+    while (window.top < window.bottom && is_row_empty(planes, window, window.top))
+        window.top++;
+    if (rect_is_empty(window))
+        return (struct rect){0};
+    while (is_row_empty(planes, window, window.bottom - 1))
+        window.bottom--;
+    /* Vectors stay where a kernel has just stored them, since a load across two stores must wait for both. */
+    int64_t first = window.left, last = first + (window.right - 1 - first) / LANES * LANES;
+    uint64_t west, east;
+    while (!(west = occupied_columns(planes, window, first)))
+        first += LANES;
+    while (!(east = last == first ? west : occupied_columns(planes, window, last)))
+        last -= LANES;
+    return (struct rect){first + __builtin_ctzll(west), window.top, last + 64 - __builtin_clzll(east), window.bottom};
+}
+
 /* Two rows at a time; an odd one out is paired with itself, and one of the two masked. */
 ALWAYS_INLINE void count_columns_of(struct planes planes, struct rect window, uint8_t *counts)
 {
@@ -257,6 +294,7 @@ const struct plane_kernel VARIANT_NAME(plane_kernel) = {
     .add = add_window,
     .population = population,
     .survey = survey,
+    .bounds_within = bounds_within,
     .identical = identical,
     .count_columns = count_columns,
 };

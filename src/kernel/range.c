@@ -25,16 +25,17 @@ static struct count_set count_set_of(const uint8_t *members, int max_count)
     return set;
 }
 
-static bool has_narrow_counts(const struct rule *rule)
+static size_t count_bytes(const struct rule *rule)
 {
-    return rule->max_count <= UINT16_MAX;
+    return rule->max_count <= UINT8_MAX ? 1 : rule->max_count <= UINT16_MAX ? 2 : 4;
 }
 
 void range_prepare(struct range_rule *prepared, const struct rule *rule, enum cpu_level cpu)
 {
     *prepared = (struct range_rule){.rule = rule};
-    prepared->kernel =
-        has_narrow_counts(rule) ? PICK_VARIANT(narrow_range_kernel, cpu) : PICK_VARIANT(wide_range_kernel, cpu);
+    prepared->kernel = count_bytes(rule) == 1   ? PICK_VARIANT(range8_kernel, cpu)
+                       : count_bytes(rule) == 2 ? PICK_VARIANT(range16_kernel, cpu)
+                                                : PICK_VARIANT(range32_kernel, cpu);
     if (rule->family == RULE_CYCLIC) {
         prepared->born = (struct count_set){.spans = {{rule->threshold, rule->max_count - rule->threshold}}};
         return;
@@ -46,9 +47,9 @@ void range_prepare(struct range_rule *prepared, const struct rule *rule, enum cp
 size_t range_scratch_bytes(const struct rule *rule, int width, int height)
 {
     size_t side = 2 * rule->range + 1, row = count_line_cells(width + side), length = 3 * row;
-    if (rule->neighbourhood == NEIGHBOURHOOD_CIRCULAR)
-        length += side * row;
-    else if (rule->neighbourhood == NEIGHBOURHOOD_VON_NEUMANN)
+    if (rule->neighbourhood == NEIGHBOURHOOD_VON_NEUMANN)
         length += 2 * count_line_cells(width + height + 3 * side);
-    return length * (has_narrow_counts(rule) ? sizeof(uint16_t) : sizeof(uint32_t));
+    else if (rule->neighbourhood == NEIGHBOURHOOD_CIRCULAR || rule->range <= SMALL_SQUARE_RANGE)
+        length += side * row;
+    return length * count_bytes(rule);
 }

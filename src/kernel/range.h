@@ -3,7 +3,7 @@
 
 #include "kernel/bytes.h"
 
-enum { MAX_COUNT_SPANS = 8 };
+enum { MAX_COUNT_SPANS = 8, SMALL_SQUARE_RANGE = 5 };
 
 /* The counts from `least` to `least + extra`. */
 struct count_span {
@@ -37,9 +37,12 @@ static inline size_t count_line_cells(size_t cells)
 }
 
 struct range_kernel {
+    int vector_bytes;
     /* Writes whole vectors to each row of block->next. */
     void (*step)(const struct range_rule *prepared, const struct byte_block *block, void *scratch);
 };
 
-DECLARE_VARIANTS(struct range_kernel, narrow_range_kernel);
-DECLARE_VARIANTS(struct range_kernel, wide_range_kernel);
+/* By the bits in a count. */
+DECLARE_VARIANTS(struct range_kernel, range8_kernel);
+DECLARE_VARIANTS(struct range_kernel, range16_kernel);
+DECLARE_VARIANTS(struct range_kernel, range32_kernel);

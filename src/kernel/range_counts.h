@@ -67,6 +67,17 @@ ALWAYS_INLINE void line_set(struct line line, int phase, unsigned x, count_vecto
     vector_store(line.phases[phase] + x / PHASES, (vector)numbers);
 }
 
+/* The changes are signed bytes. */
+ALWAYS_INLINE void line_add(struct line line, unsigned x, vector8 changes)
+{
+#pragma GCC unroll 4
+    for (int phase = 0; phase < PHASES; phase++) {
+        signed_vector widened =
+            (signed_vector)((count_vector)changes << (COUNT_BITS - 8 - 8 * phase)) >> (COUNT_BITS - 8);
+        line_set(line, phase, x, line_get(line, phase, x) + (count_vector)widened);
+    }
+}
+
 /* From the left of the halo. Rows above it are empty, so that sums can start from nothing. */
 static const uint8_t *padded_row(const struct pass *pass, int y)
 {
@@ -84,45 +95,58 @@ ALWAYS_INLINE void accumulate(const struct pass *pass, struct line line, const u
             change -= (vector8)((vector8)vector_load(plus + x) == counted);
         if (minus)
             change += (vector8)((vector8)vector_load(minus + x) == counted);
-#pragma GCC unroll 4
-        for (int phase = 0; phase < PHASES; phase++) {
-            signed_vector widened =
-                (signed_vector)((count_vector)change << (COUNT_BITS - 8 - 8 * phase)) >> (COUNT_BITS - 8);
-            line_set(line, phase, x, line_get(line, phase, x) + (count_vector)widened);
-        }
+        line_add(line, x, change);
     }
 }
 
-/* Makes sums[x] the sum of numbers[0] to numbers[x - 1], for x up to `width`. Only a step a word is serial work. */
-static void running_sums(struct line numbers, struct line sums, int width)
+/* WORDS moves the words of a vector: each takes the one that `index` names, or 0 from before the first. */
+#if KERNEL_VECTOR_BYTES == 64
+#define EACH_WORD(index) index(0), index(1), index(2), index(3), index(4), index(5), index(6), index(7)
+#elif KERNEL_VECTOR_BYTES == 32
+#define EACH_WORD(index) index(0), index(1), index(2), index(3)
+#else
+#define EACH_WORD(index) index(0), index(1)
+#endif
+#define ONE_BEFORE(i) (VECTOR_WORDS + (i)-1)
+#define TWO_BEFORE(i) (VECTOR_WORDS + (i)-2)
+#define FOUR_BEFORE(i) (VECTOR_WORDS > 4 ? VECTOR_WORDS + (i)-4 : 0)
+#define THE_LAST(i) (2 * VECTOR_WORDS - 1)
+#define WORDS(index, numbers) (count_vector) __builtin_shufflevector((vector){0}, (vector)(numbers), EACH_WORD(index))
+
+/* The sum of the lanes before each, and of all the vectors before, whose total is in every lane of `carried`. */
+ALWAYS_INLINE count_vector sums_before(count_vector numbers, count_vector *carried)
 {
-    const uint64_t each_count = UINT64_MAX / (count)-1;
-    uint64_t *word_sums = (uint64_t *)sums.phases[1];
+    count_vector in_word = numbers;
+#pragma GCC unroll 3
+    for (int shift = COUNT_BITS; shift < 64; shift *= 2)
+        in_word += (count_vector)((vector)in_word << shift);
+    vector word_totals = (vector)in_word >> (64 - COUNT_BITS);
+#pragma GCC unroll 3
+    for (int shift = COUNT_BITS; shift < 64; shift *= 2)
+        word_totals |= word_totals << shift;
+    count_vector totals = (count_vector)word_totals;
+    totals += WORDS(ONE_BEFORE, totals);
+    totals += WORDS(TWO_BEFORE, totals);
+    totals += WORDS(FOUR_BEFORE, totals);
+    count_vector before = *carried + (totals - (count_vector)word_totals) + (in_word - numbers);
+    *carried += WORDS(THE_LAST, totals);
+    return before;
+}
+
+/* Makes sums[x] the sum of numbers[0] to numbers[x - 1], for x up to `width`. */
+ALWAYS_INLINE void running_sums(struct line numbers, struct line sums, int width)
+{
+    count_vector carried = {0};
     for (int x = 0; x <= width; x += LANES) {
-        count_vector total = {0};
+        count_vector phases[PHASES], total = {0};
 #pragma GCC unroll 4
         for (int phase = 0; phase < PHASES; phase++)
-            total += line_get(numbers, phase, x);
-#pragma GCC unroll 2
-        for (int shift = COUNT_BITS; shift < 64; shift *= 2)
-            total += (count_vector)((vector)total << shift);
-        line_set(sums, 0, x, (count_vector)((vector)total << COUNT_BITS));
-        line_set(sums, 1, x, (count_vector)((vector)total >> (64 - COUNT_BITS)));
-    }
-    uint64_t before = 0;
-    for (int x = 0; x <= width; x += LANES, word_sums += VECTOR_WORDS)
-#pragma GCC unroll 8
-        for (int i = 0; i < VECTOR_WORDS; i++) {
-            uint64_t in_word = word_sums[i];
-            word_sums[i] = (count)before * each_count;
-            before += in_word;
-        }
-    for (int x = 0; x <= width; x += LANES) {
-        count_vector sum = line_get(sums, 0, x) + line_get(sums, 1, x);
+            total += phases[phase] = line_get(numbers, phase, x);
+        count_vector sum = sums_before(total, &carried);
 #pragma GCC unroll 4
         for (int phase = 0; phase < PHASES; phase++) {
             line_set(sums, phase, x, sum);
-            sum += line_get(numbers, phase, x);
+            sum += phases[phase];
         }
     }
 }
@@ -190,7 +214,7 @@ ALWAYS_INLINE void decide_by(enum decision decision, const struct pass *pass, in
 }
 
 /* Writes row y from its counts, which are `more` less `less`. */
-static void decide(const struct pass *pass, int y, struct line more, struct line less)
+ALWAYS_INLINE void decide(const struct pass *pass, int y, struct line more, struct line less)
 {
     const struct range_rule *prepared = pass->prepared;
     if (prepared->rule->family == RULE_CYCLIC)
@@ -212,6 +236,41 @@ static void count_squares(struct pass *pass)
             continue;
         running_sums(columns, sums, pass->padded_width);
         decide(pass, y, line_from(sums, 2 * range + 1), sums);
+    }
+}
+
+/* With two states, a cell is its own count. */
+ALWAYS_INLINE vector8 count_across(const uint8_t *cells, int range, bool has_two_states, uint8_t counted)
+{
+#define COUNT_AT(dx) \
+    (has_two_states ? (vector8)vector_load(cells + (dx)) : -(vector8)((vector8)vector_load(cells + (dx)) == counted))
+    vector8 total = COUNT_AT(0);
+    for (int dx = 1; dx <= range; dx++)
+        total += COUNT_AT(-dx) + COUNT_AT(dx);
+    return total;
+#undef COUNT_AT
+}
+
+/* At a short range it is quicker to add up each row's stretch cell by cell. A ring keeps those until they leave. */
+static void count_small_squares(struct pass *pass)
+{
+    const int range = pass->range, side = 2 * range + 1, width = pass->block.width;
+    const bool has_two_states = pass->prepared->rule->states == 2 && pass->counted;
+    const uint8_t counted = pass->counted;
+    struct line counts = take_line(pass, width), nothing = take_line(pass, width);
+    size_t row_bytes = (size_t)ceiling_divide(width, LANES) * LANES;
+    uint8_t *ring = memset(pass->spare, 0, side * row_bytes), *oldest = ring;
+    for (int y = -2 * range; y < pass->block.height; y++) {
+        const uint8_t *cells = pass->block.cells + (y + range) * pass->block.stride;
+        for (int x = 0; x < width; x += LANES) {
+            vector8 newest = has_two_states ? count_across(cells + x, range, true, 1)
+                                            : count_across(cells + x, range, false, counted);
+            line_add(counts, x, newest - (vector8)vector_load(oldest + x));
+            vector_store(oldest + x, (vector)newest);
+        }
+        oldest = oldest + row_bytes < ring + side * row_bytes ? oldest + row_bytes : ring;
+        if (y >= 0)
+            decide(pass, y, counts, nothing);
     }
 }
 
@@ -283,6 +342,8 @@ static void step_by_counts(const struct range_rule *prepared, const struct byte_
             count_circles(&pass);
         else if (rule->neighbourhood == NEIGHBOURHOOD_VON_NEUMANN)
             count_diamonds(&pass);
+        else if (PHASES == 1 && rule->range <= SMALL_SQUARE_RANGE)
+            count_small_squares(&pass);
         else
             count_squares(&pass);
     }

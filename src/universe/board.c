@@ -88,6 +88,8 @@ struct universe *board_clone(struct universe *universe, struct lifegen_error *er
         return NULL;
     memcpy(clone->planes.cells, planes->cells,
            planes->age_planes * planes->plane_stride + planes->rows * planes->stride);
+    clone->knows_bounds = board->knows_bounds;
+    clone->bounds = board->bounds;
     clone->newest_row = board->newest_row;
     clone->last_given_row = board->last_given_row;
     return &clone->universe;
@@ -121,7 +123,7 @@ void board_add_runs_at(struct board *board, struct rect frame, const struct run 
     int64_t y = frame.top;
     uint8_t *row = planes.cells;
     int band = 0;
-    board->has_stepped = false;
+    board->has_stepped = board->knows_bounds = false;
     for (const struct run *run = runs; run < runs + count; run++) {
         if (run->y != y) {
             y = run->y;
@@ -151,7 +153,7 @@ bool board_add_window(struct universe *universe, struct rect window, const uint8
 {
     (void)error;
     struct board *board = as_board(universe);
-    board->has_stepped = false;
+    board->has_stepped = board->knows_bounds = false;
     board->kernel->add(&board->planes, window, states, stride);
     return true;
 }

@@ -23,6 +23,9 @@ struct board {
     struct stepper *stepper; /* made by the first step */
     bool has_stepped; /* since cells were added, so the side halos are filled and `spare` is the generation before */
 
+    bool knows_bounds; /* a long range finds them as it steps */
+    struct rect bounds;
+
     int newest_row, last_given_row; /* space-time only */
     int unseen_rows;                /* likewise: how many, up to the newest, may have changed since the last census */
 };
@@ -64,6 +67,9 @@ bool board_visit_at(struct board *board, struct rect frame, struct rect window, 
 
 /* board_step without its search for a cycle. */
 bool board_run(struct universe *universe, int64_t generations, struct lifegen_error *error);
+
+/* On bytes: surveys the rows that the area lies in, and brings them up to date in `seen`. */
+struct survey board_survey_rows(struct board *board, struct rect area);
 
 /* Makes `seen`, empty. */
 bool board_start_census(struct board *board, struct lifegen_error *error);

@@ -7,11 +7,30 @@
 
 enum { BATCH_RUNS = 256 };
 
+/* Of a board on bytes. */
+static struct planes rows_of(const struct board *board, struct rect area)
+{
+    struct planes rows = board->planes;
+    rows.cells = planes_row(&rows, (int)area.top);
+    rows.rows = rows.height = (int)rect_height(area);
+    return rows;
+}
+
+struct survey board_survey_rows(struct board *board, struct rect area)
+{
+    struct planes rows = rows_of(board, area);
+    struct survey survey =
+        board->kernel->survey(&rows, board->columns, board->seen + area.top * whole_vectors(rows.width));
+    survey.bounds = rect_moved(survey.bounds, 0, survey.population ? area.top : 0);
+    return survey;
+}
+
 bool board_population(struct universe *universe, cell_count *population, struct lifegen_error *error)
 {
     (void)error;
     struct board *board = as_board(universe);
-    *population = board->kernel->population(&board->planes);
+    struct planes rows = board->knows_bounds ? rows_of(board, board->bounds) : board->planes;
+    *population = board->kernel->population(&rows);
     return true;
 }
 
@@ -19,7 +38,7 @@ bool board_bounds(struct universe *universe, struct rect *bounds, struct lifegen
 {
     (void)error;
     struct board *board = as_board(universe);
-    *bounds = board->kernel->survey(&board->planes, board->columns, NULL).bounds;
+    *bounds = board->knows_bounds ? board->bounds : board->kernel->survey(&board->planes, board->columns, NULL).bounds;
     return true;
 }
 
@@ -36,7 +55,9 @@ bool board_census(struct universe *universe, struct census *census, struct lifeg
     bool is_first = !board->seen;
     if (is_first && !board_start_census(board, error))
         return false;
-    struct survey survey = board->kernel->survey(&board->planes, board->columns, board->seen);
+    struct survey survey = board->knows_bounds
+                               ? board_survey_rows(board, rect_union(board->bounds, board->last_census.bounds))
+                               : board->kernel->survey(&board->planes, board->columns, board->seen);
     *census = (struct census){.generation = universe->generation,
                               .population = survey.population,
                               .births = is_first ? 0 : survey.births,

@@ -33,10 +33,11 @@ static struct rect within(const struct framed *framed, struct rect window)
     return rect_moved(window, -framed->frame.left, -framed->frame.top);
 }
 
-/* A generation of a long range costs far more than a new board does, so it gets the tighter fit. */
+/* Under a long range the board steps only the cells near live ones, so its margin costs nothing but memory. */
 static int64_t margin_for(const struct rule *rule, uint64_t side)
 {
-    return rule->range + max_int64(rule_runs_on_bits(rule) ? 40 : 8 + rule->range / 2, (int64_t)(side / 16));
+    int64_t least = rule_runs_on_bits(rule) ? 40 : rule_runs_on_counts(rule) ? 96 + 2 * rule->range : 8;
+    return rule->range + max_int64(least, (int64_t)(side / 16));
 }
 
 /* A pattern that nears a joined edge needs the whole way round. */
@@ -282,6 +283,7 @@ static bool take_census(struct universe *universe, struct census *census, struct
         struct planes source = seen_planes(old), target = seen_planes(new);
         transfer(&self->censused, &source, &self->now, &target, self->censused.frame);
         new->last_census = old->last_census;
+        new->last_census.bounds = grid_area(&new->universe.grid);
         board_free(self->censused.board);
         self->censused.board = NULL;
     }

@@ -116,17 +116,12 @@ static bool take_census(struct universe *universe, struct census *census, struct
     board->unseen_rows = 0;
     if (!board->seen || top <= 0)
         return board_census(universe, census, error);
-    struct planes added = board->planes;
-    added.cells = planes_row(&board->planes, top);
-    added.rows = added.height = rows;
-    struct survey survey =
-        board->kernel->survey(&added, board->columns, board->seen + top * whole_vectors(added.width));
+    struct survey survey = board_survey_rows(board, (struct rect){0, top, board->planes.width, top + rows});
     *census = board->last_census = (struct census){
         .generation = universe->generation,
         .population = board->last_census.population + survey.population,
         .births = survey.births,
-        .bounds = survey.population ? rect_union(board->last_census.bounds, rect_moved(survey.bounds, 0, top))
-                                    : board->last_census.bounds,
+        .bounds = rect_union(board->last_census.bounds, survey.bounds),
     };
     return true;
 }

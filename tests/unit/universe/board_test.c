@@ -237,6 +237,41 @@ TEST(following_a_pattern_changes_no_result)
     }
 }
 
+/* Only the cells near live ones are stepped, so small patches die, wander and cross each kind of edge. */
+TEST(long_ranges_step_patches_anywhere)
+{
+    const char *const grids[] = {"T150,47", "P150,47", "T139+7,40", "K150*,47", "C150,47", "S70"};
+    const char *const rules[] = {"R2,C0,M1,S7..13,B7..9,NM", "R3,C3,M1,S8..16,B9..11,NN", "R8,C0,M1,S9..99,B80..99,NM",
+                                 "R5/T9/C2/NM"};
+    uint64_t seed = 9;
+    for (int round = 0; round < 48; round++) {
+        struct twins twins = {.rule = rule_from("%s", rules[round / COUNT_OF(grids) % COUNT_OF(rules)])};
+        struct grid grid;
+        assert_succeeds(grid_parse(grids[round % COUNT_OF(grids)], &grid, &error));
+        host.cpu = random_below(&seed, machine_cpu_level() + 1);
+        twins.universe = create(ENGINE_BOARD, twins.rule, grid);
+        twins.plain = plain_create(twins.rule, grid);
+        uint8_t before[150 * 47];
+        for (int turn = 0; turn < 6; turn++) {
+            memcpy(before, twins.plain.cells, grid.width * grid.height);
+            if (turn % 4 == 0) {
+                struct rect patch = rect_moved((struct rect){0, 0, 12, 12}, random_below(&seed, (int)grid.width) - 6,
+                                               random_below(&seed, (int)grid.height) - 6);
+                struct plain added = plain_create(twins.rule, grid);
+                plain_scatter(&added, rect_intersection(patch, grid_area(&grid)), 60, &seed);
+                plain_copy_to(&added, twins.universe, 0, 0);
+                for (int64_t i = 0; i < grid.width * grid.height; i++)
+                    twins.plain.cells[i] = added.cells[i] ? added.cells[i] : twins.plain.cells[i];
+                free(added.cells);
+            }
+            twins_step(&twins, turn ? 1 + turn % 2 : 0);
+            assert_matches_plain(twins.universe, &twins.plain, 0, 0);
+            assert_census_matches(twins.universe, &twins.plain, turn ? before : twins.plain.cells, 0, 0);
+        }
+        twins_free(&twins);
+    }
+}
+
 TEST(long_ranges_run_on_tubes_and_strips)
 {
     uint64_t seed = 7;
@@ -324,6 +359,7 @@ int main(void)
         cmocka_unit_test(a_clone_goes_its_own_way),
         cmocka_unit_test(patterns_are_laid_over_a_running_board_and_exported),
         cmocka_unit_test(following_a_pattern_changes_no_result),
+        cmocka_unit_test(long_ranges_step_patches_anywhere),
         cmocka_unit_test(long_ranges_run_on_tubes_and_strips),
         cmocka_unit_test(long_steps_skip_whole_cycles),
         cmocka_unit_test(a_growing_board_skips_whole_cycles),

@@ -6,4 +6,4 @@ typedef int32_t signed_count;
 
 #include "kernel/range_counts.h"
 
-const struct range_kernel VARIANT_NAME(wide_range_kernel) = {.step = step_by_counts};
+const struct range_kernel VARIANT_NAME(range32_kernel) = {.vector_bytes = LANES, .step = step_by_counts};

@@ -6,4 +6,4 @@ typedef int16_t signed_count;
 
 #include "kernel/range_counts.h"
 
-const struct range_kernel VARIANT_NAME(narrow_range_kernel) = {.step = step_by_counts};
+const struct range_kernel VARIANT_NAME(range16_kernel) = {.vector_bytes = LANES, .step = step_by_counts};

@@ -1,0 +1,107 @@
+/* A board on bytes goes a generation at a time. Under a long range only the cells within reach of a live one are
+ * stepped, so a small pattern costs its own size whatever the board's. */
+#include <math.h>
+
+#include "base/memory.h"
+#include "universe/board_stepper.h"
+
+static bool advance_slab(void *context, int slab, int worker)
+{
+    const struct stepper *stepper = context;
+    const struct board *board = stepper->board;
+    const struct planes *to = &stepper->buffers[1];
+    const struct byte_kernel *kernel = PICK_VARIANT(byte_kernel, board->universe.host->cpu);
+    struct rect window = stepper->window;
+    int top = (int)(window.top + rect_height(window) * slab / stepper->slab_count);
+    int bottom = (int)(window.top + rect_height(window) * (slab + 1) / stepper->slab_count);
+    struct byte_block block = {planes_row(&stepper->buffers[0], top) + window.left,
+                               to->stride,
+                               planes_row(to, top) + window.left,
+                               to->stride,
+                               (int)rect_width(window),
+                               bottom - top};
+    if (stepper->scratch)
+        stepper->range.kernel->step(&stepper->range, &block, stepper->scratch + worker * stepper->scratch_bytes_each);
+    else if (board->has_stepped)
+        kernel->step_over_previous(board->universe.rule, &block);
+    else
+        kernel->step(board->universe.rule, &block);
+    if (window.left < board->halo || window.right > to->width - board->halo)
+        halo_fill_sides(&stepper->halo, to, top, bottom);
+    return stepper_poll(stepper, worker);
+}
+
+static bool advance_window(struct stepper *stepper, struct rect window)
+{
+    const struct board *board = stepper->board;
+    const struct planes *from = &stepper->buffers[0];
+    double share = rect_cell_count(window) / ((double)from->width * from->height);
+    stepper->window = window;
+    stepper->slab_count = (int)ceil(share * stepper->max_slabs);
+    if (window.top < board->halo || window.bottom > from->height - board->halo || stepper->halo.links)
+        halo_fill_rest(&stepper->halo, from);
+    return stepper_share_out(stepper, advance_slab);
+}
+
+static bool advance_whole(struct stepper *stepper)
+{
+    return advance_window(stepper, grid_area(&stepper->board->universe.grid));
+}
+
+/* Where anything may live next, given the bounds now. Across a joined edge, that is the whole way round. */
+static struct rect within_reach(const struct board *board, struct rect bounds)
+{
+    const struct grid *grid = &board->universe.grid;
+    struct rect whole = grid_area(grid), reach = rect_is_empty(bounds) ? bounds : rect_padded(bounds, board->halo);
+    if (grid->edge == EDGE_DEAD || rect_contains(whole, reach))
+        return rect_intersection(whole, reach);
+    if (!grid_joins_plainly(grid))
+        return whole;
+    if (reach.left < 0 || reach.right > grid->width)
+        reach.left = 0, reach.right = grid->width;
+    if (reach.top < 0 || reach.bottom > grid->height)
+        reach.top = 0, reach.bottom = grid->height;
+    return reach;
+}
+
+/* The kernel writes whole vectors, so the window takes in what they cover, short of running into the next row. */
+static struct rect in_whole_vectors(struct rect window, int board_width, int vector_bytes)
+{
+    int64_t width = ceiling_divide((int64_t)rect_width(window), vector_bytes) * vector_bytes;
+    window.left = max_int64(0, min_int64(window.left, board_width - width));
+    window.right = min_int64(window.left + width, board_width);
+    return window;
+}
+
+static bool advance_near_life(struct stepper *stepper)
+{
+    struct board *board = stepper->board;
+    if (!board->knows_bounds)
+        board->bounds = board->kernel->bounds_within(&board->planes, grid_area(&board->universe.grid));
+    board->knows_bounds = true;
+    /* What is left in the other buffer must be written over too. */
+    struct rect window = rect_union(within_reach(board, board->bounds), stepper->spare_bounds);
+    if (rect_is_empty(window))
+        return true;
+    window = in_whole_vectors(window, board->planes.width, stepper->range.kernel->vector_bytes);
+    if (!advance_window(stepper, window))
+        return false;
+    stepper->spare_bounds = board->bounds;
+    board->bounds = board->kernel->bounds_within(&stepper->buffers[1], window);
+    return true;
+}
+
+bool bytes_prepare(struct stepper *stepper, int threads, struct lifegen_error *error)
+{
+    struct board *board = stepper->board;
+    const struct rule *rule = board->universe.rule;
+    stepper->advance = rule_runs_on_counts(rule) && rule_keeps_space_empty(rule) ? advance_near_life : advance_whole;
+    stepper->max_depth = 1;
+    stepper->max_slabs = stepper_count_slabs(stepper, threads, 4 * board->halo);
+    if (!rule_runs_on_counts(rule))
+        return true;
+    range_prepare(&stepper->range, rule, board->universe.host->cpu);
+    stepper->scratch_bytes_each = range_scratch_bytes(rule, board->planes.width, board->planes.height);
+    stepper->scratch = allocate_aligned(min_int(threads, stepper->max_slabs), stepper->scratch_bytes_each, error);
+    return stepper->scratch != NULL;
+}
