@@ -36,10 +36,16 @@ static inline size_t count_line_cells(size_t cells)
     return (cells / BYTE_KERNEL_SLACK + 3) * BYTE_KERNEL_SLACK;
 }
 
+/* Of a block's rows and those round it, the ones outside this stretch are known to be empty. */
+struct row_span {
+    int top, bottom;
+};
+
 struct range_kernel {
     int vector_bytes;
     /* Writes whole vectors to each row of block->next. */
-    void (*step)(const struct range_rule *prepared, const struct byte_block *block, void *scratch);
+    void (*step)(const struct range_rule *prepared, const struct byte_block *block, struct row_span occupied,
+                 void *scratch);
 };
 
 /* By the bits in a count. */

@@ -6,6 +6,8 @@
 
 #include "kernel/range.h"
 
+#include <limits.h>
+
 #include "base/number.h"
 #include "kernel/gates.h"
 #include "kernel/reach.h"
@@ -30,6 +32,7 @@ struct line {
 struct pass {
     const struct range_rule *prepared;
     struct byte_block block;
+    struct row_span occupied;
     int range, padded_width;
     uint8_t counted;
     uint8_t *spare; /* scratch not yet taken */
@@ -78,10 +81,13 @@ ALWAYS_INLINE void line_add(struct line line, unsigned x, vector8 changes)
     }
 }
 
-/* From the left of the halo. Rows above it are empty, so that sums can start from nothing. */
+/* From the left of the halo. Rows above it count as empty, so that sums can start from nothing, and an empty row is
+ * NULL. */
 static const uint8_t *padded_row(const struct pass *pass, int y)
 {
-    return y < -pass->range ? NULL : pass->block.cells + y * pass->block.stride - pass->range;
+    return y < pass->occupied.top || y >= pass->occupied.bottom
+               ? NULL
+               : pass->block.cells + y * pass->block.stride - pass->range;
 }
 
 /* Adds 1 for each counted cell in row `plus` and takes 1 for each in row `minus`. Past the padded width it adds
@@ -260,11 +266,12 @@ static void count_small_squares(struct pass *pass)
     struct line counts = take_line(pass, width), nothing = take_line(pass, width);
     size_t row_bytes = (size_t)ceiling_divide(width, LANES) * LANES;
     uint8_t *ring = memset(pass->spare, 0, side * row_bytes), *oldest = ring;
-    for (int y = -2 * range; y < pass->block.height; y++) {
-        const uint8_t *cells = pass->block.cells + (y + range) * pass->block.stride;
+    for (int y = min_int(pass->occupied.top - range, 0); y < pass->block.height; y++) {
+        const uint8_t *row = padded_row(pass, y + range);
         for (int x = 0; x < width; x += LANES) {
-            vector8 newest = has_two_states ? count_across(cells + x, range, true, 1)
-                                            : count_across(cells + x, range, false, counted);
+            vector8 newest = !row             ? (vector8){0}
+                             : has_two_states ? count_across(row + range + x, range, true, 1)
+                                              : count_across(row + range + x, range, false, counted);
             line_add(counts, x, newest - (vector8)vector_load(oldest + x));
             vector_store(oldest + x, (vector)newest);
         }
@@ -332,12 +339,17 @@ static void count_circles(struct pass *pass)
     }
 }
 
-static void step_by_counts(const struct range_rule *prepared, const struct byte_block *block, void *scratch)
+static void step_by_counts(const struct range_rule *prepared, const struct byte_block *block, struct row_span occupied,
+                           void *scratch)
 {
+    /* A cyclic rule counts state 0 too. */
+    if (prepared->rule->family == RULE_CYCLIC)
+        occupied = (struct row_span){INT_MIN, INT_MAX};
+    occupied.top = max_int(occupied.top, -prepared->rule->range);
     const struct rule *rule = prepared->rule;
     bool is_cyclic = rule->family == RULE_CYCLIC;
     for (int counted = is_cyclic ? 0 : 1; counted < (is_cyclic ? rule->states : 2); counted++) {
-        struct pass pass = {prepared, *block, rule->range, block->width + 2 * rule->range, counted, scratch};
+        struct pass pass = {prepared, *block, occupied, rule->range, block->width + 2 * rule->range, counted, scratch};
         if (rule->neighbourhood == NEIGHBOURHOOD_CIRCULAR)
             count_circles(&pass);
         else if (rule->neighbourhood == NEIGHBOURHOOD_VON_NEUMANN)

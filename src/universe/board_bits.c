@@ -149,7 +149,7 @@ static bool advance_in_slabs(struct stepper *stepper)
     return stepper_share_out(stepper, advance_slab) && stepper_share_out(stepper, advance_seam);
 }
 
-void bits_prepare(struct stepper *stepper, int threads)
+void bits_prepare(struct stepper *stepper)
 {
     const struct rule *rule = stepper->board->universe.rule;
     const struct planes *planes = &stepper->board->planes;
@@ -166,9 +166,10 @@ void bits_prepare(struct stepper *stepper, int threads)
         return;
     }
     /* A slab must be tall enough to lose its rows. */
-    int depth = min_int(PASS_GENERATIONS, max_int(LEAST_PASS_GENERATIONS, (planes->rows / threads - BANDS) / 2));
+    int depth =
+        min_int(PASS_GENERATIONS, max_int(LEAST_PASS_GENERATIONS, (planes->rows / stepper->threads - BANDS) / 2));
     bool goes_deep = !halo->links && planes->rows >= 2 * (2 * LEAST_PASS_GENERATIONS + BANDS);
     stepper->advance = advance_in_slabs;
     stepper->max_depth = goes_deep ? depth : 1;
-    stepper->slab_count = stepper->max_slabs = stepper_count_slabs(stepper, threads, goes_deep ? 2 * depth + BANDS : 4);
+    stepper->slab_count = stepper->max_slabs = stepper_count_slabs(stepper, goes_deep ? 2 * depth + BANDS : 4);
 }

@@ -1,7 +1,5 @@
 /* A board on bytes goes a generation at a time. Under a long range only the cells within reach of a live one are
  * stepped, so a small pattern costs its own size whatever the board's. */
-#include <math.h>
-
 #include "base/memory.h"
 #include "universe/board_stepper.h"
 
@@ -20,8 +18,10 @@ static bool advance_slab(void *context, int slab, int worker)
                                to->stride,
                                (int)rect_width(window),
                                bottom - top};
+    struct row_span occupied = {stepper->occupied.top - top, stepper->occupied.bottom - top};
     if (stepper->scratch)
-        stepper->range.kernel->step(&stepper->range, &block, stepper->scratch + worker * stepper->scratch_bytes_each);
+        stepper->range.kernel->step(&stepper->range, &block, occupied,
+                                    stepper->scratch + worker * stepper->scratch_bytes_each);
     else if (board->has_stepped)
         kernel->step_over_previous(board->universe.rule, &block);
     else
@@ -35,11 +35,19 @@ static bool advance_window(struct stepper *stepper, struct rect window)
 {
     const struct board *board = stepper->board;
     const struct planes *from = &stepper->buffers[0];
-    double share = rect_cell_count(window) / ((double)from->width * from->height);
+    double work = (double)stepper->work * rect_cell_count(window) / ((double)from->width * from->height);
+    int64_t worthwhile =
+        min_int64((int64_t)work / THREAD_WORK, (window.bottom - window.top) / (2 * (int64_t)board->halo));
     stepper->window = window;
-    stepper->slab_count = (int)ceil(share * stepper->max_slabs);
-    if (window.top < board->halo || window.bottom > from->height - board->halo || stepper->halo.links)
+    stepper->slab_count = (int)max_int64(1, min_int64(worthwhile, stepper->max_slabs));
+    bool sees_past_ends =
+        board->universe.grid.edge != EDGE_DEAD &&
+        (window.top < board->halo || window.bottom > from->height - board->halo || stepper->halo.links);
+    if (sees_past_ends)
         halo_fill_rest(&stepper->halo, from);
+    stepper->occupied = board->knows_bounds && !sees_past_ends
+                            ? (struct row_span){(int)board->bounds.top, (int)board->bounds.bottom}
+                            : (struct row_span){-board->halo, from->height + board->halo};
     return stepper_share_out(stepper, advance_slab);
 }
 
@@ -91,17 +99,18 @@ static bool advance_near_life(struct stepper *stepper)
     return true;
 }
 
-bool bytes_prepare(struct stepper *stepper, int threads, struct lifegen_error *error)
+bool bytes_prepare(struct stepper *stepper, struct lifegen_error *error)
 {
     struct board *board = stepper->board;
     const struct rule *rule = board->universe.rule;
     stepper->advance = rule_runs_on_counts(rule) && rule_keeps_space_empty(rule) ? advance_near_life : advance_whole;
     stepper->max_depth = 1;
-    stepper->max_slabs = stepper_count_slabs(stepper, threads, 4 * board->halo);
+    stepper->max_slabs = stepper_count_slabs(stepper, 4 * board->halo);
     if (!rule_runs_on_counts(rule))
         return true;
     range_prepare(&stepper->range, rule, board->universe.host->cpu);
     stepper->scratch_bytes_each = range_scratch_bytes(rule, board->planes.width, board->planes.height);
-    stepper->scratch = allocate_aligned(min_int(threads, stepper->max_slabs), stepper->scratch_bytes_each, error);
+    stepper->scratch =
+        allocate_aligned(min_int(stepper->threads, stepper->max_slabs), stepper->scratch_bytes_each, error);
     return stepper->scratch != NULL;
 }

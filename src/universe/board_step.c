@@ -16,16 +16,19 @@ static int cost_of(const struct rule *rule)
     return passes * (rule->neighbourhood == NEIGHBOURHOOD_CIRCULAR ? 6 + rule->range : 6);
 }
 
-int stepper_count_slabs(const struct stepper *stepper, int threads, int least_rows)
+int stepper_count_slabs(const struct stepper *stepper, int least_rows)
 {
-    int64_t rounds = ceiling_divide(stepper->work * stepper->max_depth, (int64_t)threads * MAX_SLAB_WORK);
+    int64_t threads = stepper->threads;
+    int64_t rounds = ceiling_divide(stepper->work * stepper->max_depth, threads * MAX_SLAB_WORK);
     return (int)max_int64(1, min_int64(threads * rounds, stepper->board->planes.rows / least_rows));
 }
 
 bool stepper_share_out(struct stepper *stepper, crew_task *task)
 {
-    if (stepper->crew && stepper->slab_count > 1)
-        return crew_run(stepper->crew, task, stepper, stepper->slab_count);
+    int workers = min_int(stepper->threads, stepper->max_slabs);
+    if (workers > 1 && stepper->slab_count > 1)
+        return (stepper->crew || (stepper->crew = crew_create(workers, stepper->error))) &&
+               crew_run(stepper->crew, task, stepper, stepper->slab_count);
     for (int slab = 0; slab < stepper->slab_count; slab++)
         if (!task(stepper, slab, 0))
             return false;
@@ -49,13 +52,11 @@ static bool prepare_stepper(struct board *board, struct lifegen_error *error)
     stepper->board = board;
     stepper->buffers[0] = stepper->buffers[1] = *planes;
     stepper->work = (int64_t)planes->rows * planes->stride * cost_of(board->universe.rule);
-    int threads = (int)max_int64(1, min_int64(host->threads, stepper->work / THREAD_WORK));
-    if (planes->is_banded)
-        bits_prepare(stepper, threads);
-    else if (!bytes_prepare(stepper, threads, error))
-        return false;
-    int workers = min_int(threads, stepper->max_slabs);
-    return workers == 1 || (stepper->crew = crew_create(workers, error));
+    stepper->threads = (int)max_int64(1, min_int64(host->threads, stepper->work / THREAD_WORK));
+    if (!planes->is_banded)
+        return bytes_prepare(stepper, error);
+    bits_prepare(stepper);
+    return true;
 }
 
 void stepper_free(struct stepper *stepper)

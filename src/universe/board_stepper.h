@@ -12,7 +12,8 @@ enum { THREAD_WORK = 96 << 10, POLL_WORK = 1 << 24, MAX_SLAB_WORK = INT32_MAX };
 struct stepper {
     struct board *board;
     struct halo halo;
-    struct crew *crew;
+    int threads;
+    struct crew *crew;           /* hired by the first pass that has work for it */
     int64_t work, unpolled_work; /* the first is of a generation of the whole board */
     int max_depth;               /* generations a pass */
     int max_slabs;
@@ -31,17 +32,18 @@ struct stepper {
 
     /* The pass under way. Its generation g is in buffers[g % 2]. */
     struct planes buffers[2];
-    struct rect window; /* on bytes: the cells to be written */
+    struct rect window;       /* on bytes: the cells to be written */
+    struct row_span occupied; /* likewise: the rows, the halo's among them, that may hold cells */
     int depth, slab_count;
     struct lifegen_error *error;
 };
 
-/* Each sets `advance`, `max_depth` and `max_slabs`, for that many threads. */
-void bits_prepare(struct stepper *stepper, int threads);
-bool bytes_prepare(struct stepper *stepper, int threads, struct lifegen_error *error);
+/* Each sets `advance`, `max_depth` and `max_slabs`. */
+void bits_prepare(struct stepper *stepper);
+bool bytes_prepare(struct stepper *stepper, struct lifegen_error *error);
 
 /* As many slabs as keep each thread busy and each slab brief, but none under `least_rows`. */
-int stepper_count_slabs(const struct stepper *stepper, int threads, int least_rows);
+int stepper_count_slabs(const struct stepper *stepper, int least_rows);
 
 /* Runs the task for each slab of the pass. It should end with stepper_poll. */
 bool stepper_share_out(struct stepper *stepper, crew_task *task);
