@@ -17,11 +17,11 @@ enum {
 struct codec {
     const char *encoder;
     void (*settings)(struct buffer *options, const struct frame *first, enum quality quality);
-    const char *frame_options;
+    int (*frame_flags)(const struct frame *frame, int64_t frame_count); /* may be NULL */
 };
 
-static const struct codec h264 = {"libx264", video_settings_h264, ""};
-static const struct codec vp9 = {"libvpx-vp9", video_settings_vp9, VIDEO_VP9_FRAME_OPTIONS};
+static const struct codec h264 = {"libx264", video_settings_h264, NULL};
+static const struct codec vp9 = {"libvpx-vp9", video_settings_vp9, video_settings_vp9_flags};
 
 /* QuickTime's own comment tag ends at 64 kB; a named one does not. */
 static const struct container mp4 = {"mp4", "movflags=+faststart"};
@@ -116,10 +116,7 @@ static bool make_picture(struct video *video, struct lifegen_error *error)
     video->picture->colorspace = video->encoder->colorspace;
     video->picture->color_range = video->encoder->color_range;
     video->picture->pts = 0;
-    int status = video->av.av_dict_parse_string(&video->picture->metadata, video->codec->frame_options, "=", ";", 0);
-    if (status >= 0)
-        status = video->av.av_frame_get_buffer(video->picture, 0);
-    return ffmpeg_check(&video->av, status, "make a video frame", error);
+    return ffmpeg_check(&video->av, video->av.av_frame_get_buffer(video->picture, 0), "make a video frame", error);
 }
 
 static bool video_open(struct sink *sink, const struct codec *codec, const struct container *container,
@@ -173,6 +170,16 @@ static bool encode_picture(struct video *video, struct lifegen_error *error)
     return succeeded;
 }
 
+/* Returns a status of FFmpeg's. */
+static int advise_encoder(struct video *video, const struct sink_task *task)
+{
+    AVFrame *picture = video->picture;
+    if (!video->codec->frame_flags)
+        return video_hint_changes(&video->av, picture, task);
+    int flags = video->codec->frame_flags(task->frame, video->sink.recording->frames);
+    return video->av.av_dict_set_int(&picture->metadata, "vp8-flags", flags, 0);
+}
+
 static bool video_write(struct sink *sink, const struct sink_task *task, struct lifegen_error *error)
 {
     struct video *video = (struct video *)sink;
@@ -185,7 +192,7 @@ static bool video_write(struct sink *sink, const struct sink_task *task, struct 
     struct yuv_picture planes = {{picture->data[0], picture->data[1], picture->data[2]},
                                  {picture->linesize[0], picture->linesize[1], picture->linesize[2]}};
     yuv_update(&planes, task->frame, &video->palette);
-    return ffmpeg_check(&video->av, video_hint_changes(&video->av, picture, task), "make a video frame", error) &&
+    return ffmpeg_check(&video->av, advise_encoder(video, task), "make a video frame", error) &&
            encode_picture(video, error);
 }
 

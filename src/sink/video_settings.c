@@ -75,28 +75,27 @@ static const struct tunings h264 = {
         },
 };
 
-/* libvpx splits blocks finely enough for small cells only if told that they are screen content. */
-#define VP9_FINE "cpu-used=6;tune-content=screen"
 #define VP9_THOROUGH "deadline=good;cpu-used=2"
 
+/* libvpx splits blocks finely enough for small cells only if told that they are screen content. */
 static const struct tunings vp9 = {
     .two_tones =
         {
             [LARGE_CELLS] = {32, "cpu-used=5"},
-            [SMALL_CELLS] = {36, VP9_FINE},
-            [EVEN_CELLS] = {32, VP9_FINE},
-            [ODD_CELLS] = {26, VP9_FINE},
-            [FINE_DETAIL] = {18, VP9_FINE},
-            [GRAIN] = {13, VP9_FINE ";cpu-used=8"},
+            [SMALL_CELLS] = {36, "tune-content=screen;cpu-used=5"},
+            [EVEN_CELLS] = {32, "tune-content=screen;cpu-used=5"},
+            [ODD_CELLS] = {26, "tune-content=screen;cpu-used=5"},
+            [FINE_DETAIL] = {18, "tune-content=screen;cpu-used=6"},
+            [GRAIN] = {13, "tune-content=screen;cpu-used=8"},
         },
     .many_tones =
         {
             [LARGE_CELLS] = {32, "cpu-used=5"},
-            [SMALL_CELLS] = {22, VP9_FINE},
-            [EVEN_CELLS] = {24, VP9_FINE},
-            [ODD_CELLS] = {23, VP9_FINE},
-            [FINE_DETAIL] = {18, VP9_FINE},
-            [GRAIN] = {13, VP9_FINE ";cpu-used=8"},
+            [SMALL_CELLS] = {22, "tune-content=screen;cpu-used=6"},
+            [EVEN_CELLS] = {24, "tune-content=screen;cpu-used=6"},
+            [ODD_CELLS] = {23, "tune-content=screen;cpu-used=6"},
+            [FINE_DETAIL] = {18, "tune-content=screen;cpu-used=6"},
+            [GRAIN] = {13, "tune-content=screen;cpu-used=8"},
         },
     .coarsest_for_text = 32,
     .by_quality =
@@ -122,9 +121,14 @@ static enum geometry geometry_of(const struct frame *frame)
     return alignment % 2 ? ODD_CELLS : alignment % 4 ? EVEN_CELLS : alignment % 8 ? SMALL_CELLS : LARGE_CELLS;
 }
 
+static bool has_two_tones(const struct canvas *canvas)
+{
+    return canvas->cell_color_count <= 2;
+}
+
 static struct tuning picture_tuning(const struct tunings *codec, const struct frame *first)
 {
-    return (first->canvas->cell_color_count <= 2 ? codec->two_tones : codec->many_tones)[geometry_of(first)];
+    return (has_two_tones(first->canvas) ? codec->two_tones : codec->many_tones)[geometry_of(first)];
 }
 
 /* Never 0, which would take H.264 to a profile that few players have. */
@@ -164,4 +168,14 @@ void video_settings_vp9(struct buffer *options, const struct frame *first, enum 
     buffer_printf(options, "deadline=realtime;lag-in-frames=0;row-mt=1;frame-parallel=0;b=0;crf=%d;%s;%s",
                   quantiser_for(&vp9, first, quality), picture_tuning(&vp9, first).options,
                   vp9.by_quality[quality].options);
+}
+
+/* The key frame stays a reference: a soup's start holds every small pattern of cells, so it is the best to copy from.
+ * Where ash is costly, odd frames replace nothing, so that even ones find it as it was. */
+int video_settings_vp9_flags(const struct frame *frame, int64_t frame_count)
+{
+    enum { KEEP_LAST = 1 << 18, KEEP_GOLDEN = 1 << 22, KEEP_ALTERNATE = 1 << 23 }; /* VP8_EFLAG_NO_UPD_* */
+    bool has_costly_ash = has_two_tones(frame->canvas) && geometry_of(frame) != LARGE_CELLS;
+    bool may_be_held = frame->index == frame_count - 1;
+    return KEEP_GOLDEN | KEEP_ALTERNATE | (has_costly_ash && frame->index % 2 && !may_be_held ? KEEP_LAST : 0);
 }

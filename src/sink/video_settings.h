@@ -8,6 +8,5 @@
 void video_settings_h264(struct buffer *options, const struct frame *first, enum quality quality);
 void video_settings_vp9(struct buffer *options, const struct frame *first, enum quality quality);
 
-/* libvpx's flags for every frame: VP8_EFLAG_NO_UPD_GF and VP8_EFLAG_NO_UPD_ARF. The key frame then stays a reference,
- * and a soup's start, which holds every small pattern of cells, is a better one to copy from than any later frame. */
-#define VIDEO_VP9_FRAME_OPTIONS "vp8-flags=12582912"
+/* Which references a frame replaces, as the value of libavcodec's "vp8-flags". */
+int video_settings_vp9_flags(const struct frame *frame, int64_t frame_count);

@@ -164,6 +164,13 @@ def test_the_last_frame_is_held(extension):
     assert np.array_equal(alive, soup_boards(5)[np.minimum(range(20), 5)])
 
 
+@pytest.mark.parametrize("generations", [5, 6])
+def test_a_held_frame_is_nearly_free(generations):
+    lifegen(*SOUP, "-n", generations, "--cell", 4, "--hold", 1, "-o", "a.webm")
+    sizes = [int(packet["size"]) for packet in probe("a.webm")[2]]
+    assert max(sizes[generations + 1:]) < sizes[generations] / 2
+
+
 @pytest.mark.parametrize("fps, frames", [("29.97", 10), ("0.01", 3), ("1000", 1)])
 def test_any_frame_rate_gives_the_exact_duration(fps, frames):
     lifegen("--size", 8, "--cell", 2, "--frames", frames, "--fps", fps, "-o", "a.mp4", "-o", "a.webm")
