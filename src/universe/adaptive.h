@@ -16,7 +16,7 @@ struct adaptive {
     struct store *store; /* outlives each trial, so that the next starts with what the last learnt */
 
     double tile_rate;    /* work a generation */
-    int runs_since_edit; /* new tiles are all awake for two generations, which inflates the rate */
+    double trusted_work; /* until all_work reaches this, that rate says little */
     double all_work;
     double loss;  /* HashLife's, less what it has won since */
     double stake; /* the allowance that the next trial needs */

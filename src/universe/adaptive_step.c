@@ -4,7 +4,7 @@
 #include "universe/adaptive.h"
 
 enum {
-    LEAST_STAKE = 200000,
+    LEAST_STAKE = 400000,
     CONVERSION_WORK = 250, /* a tile, one way */
     FIRST_STRIDE = 64,
     PROBE_GENERATIONS = 16,
@@ -21,7 +21,7 @@ struct request {
 static double allowance(const struct adaptive *self, struct request request)
 {
     int64_t ahead = max_int64(request.left, self->universe.planned_generation - self->universe.generation);
-    return (self->all_work + self->tile_rate * ahead) / (request.step < LONG_STEP ? 8 : 4) - self->loss;
+    return (self->all_work + self->tile_rate * ahead) / (request.step < LONG_STEP ? 16 : 4) - self->loss;
 }
 
 /* Since the last call. It includes censuses, whose cost differs between the engines too. */
@@ -107,20 +107,17 @@ static bool step_on_tiles(struct adaptive *self, struct request request, struct 
         return renew_store(self, error);
     double conversion = (double)CONVERSION_WORK * tiles->count;
     double stake = fmax(fmax(self->stake, LEAST_STAKE), 4 * conversion);
-    /* At the very start every tile is awake, and a long step need not wait for a measurement. */
-    bool is_first = !self->all_work, was_edited = tiles->is_edited;
-    if (is_first)
-        self->tile_rate = (double)tiles->count * tiles->tile_work;
+    /* Many patterns settle early, and new tiles are all awake, so the rate is not trusted at once. */
+    if (tiles->is_edited)
+        self->trusted_work = self->all_work + stake / (request.step < LONG_STEP ? 1 : 4);
     bool is_calm = self->tile_rate < self->calm_rate || self->all_work >= self->calm_work;
-    if (is_calm && allowance(self, request) >= stake &&
-        ((self->runs_since_edit >= 2 && !was_edited) || (is_first && request.step >= LONG_STEP)))
+    if (self->all_work >= self->trusted_work && is_calm && allowance(self, request) >= stake)
         return start_trial(self, stake, conversion, error);
     /* Short runs keep the rate fresh, and notice a shortage of memory in time. */
     int64_t start = self->current->generation;
-    if (!tiles_advance(tiles, request.left, conversion + LEAST_STAKE / 4.0, error))
+    if (!tiles_advance(tiles, request.left, stake / 8, error))
         return false;
     self->tile_rate = take_work(self) / (self->current->generation - start);
-    self->runs_since_edit = was_edited ? 0 : min_int(self->runs_since_edit + 1, 2);
     return true;
 }
 
@@ -187,7 +184,7 @@ static bool is_in_chaos(const struct adaptive *self)
 {
     const struct store *store = self->store;
     const struct stay *stay = &self->stay;
-    return stay->is_trial && stay->generations == FIRST_STRIDE && stay->work > self->tile_rate * stay->generations &&
+    return stay->is_trial && stay->stride <= 2 * FIRST_STRIDE && stay->work > self->tile_rate * stay->generations &&
            store->leaves_computed >= CHAOS_SAMPLE_LEAVES && store->leaves_new > store->leaves_computed / 10 * 9;
 }
 
@@ -202,7 +199,9 @@ static bool step_on_hashlife(struct adaptive *self, struct request request, stru
     double spare = fmax(allowance(self, request), stay->least_work - stay->work);
     if (spare <= 0 || stay->work >= stay->most_work)
         return review(self, request, error);
-    int64_t start = self->current->generation, span = min_int64(request.left, stay->stride);
+    /* Stopping at powers of two, it works out just the squares that one long step would. */
+    int64_t start = self->current->generation, passed = request.step - request.left;
+    int64_t span = min_int64(request.left, stay->stride - passed % stay->stride);
     double budget = fmin(spare + self->tile_rate * span + 1, 0x1p63);
     if (!hashlife_advance((struct hashlife *)self->current, span, budget, error))
         return self->store->is_exhausted && fall_back_on_tiles(self, error);
@@ -210,8 +209,9 @@ static bool step_on_hashlife(struct adaptive *self, struct request request, stru
     int64_t done = self->current->generation - start;
     self->loss = fmax(0, self->loss + work - self->tile_rate * done);
     stay->work += work;
-    stay->generations += span;
-    if (done == stay->stride && done < INT64_C(1) << 62)
+    stay->generations += done;
+    bool can_double = done == request.left || (passed + done) / stay->stride % 2 == 0;
+    if (done == span && can_double && stay->stride <= request.step && stay->stride < INT64_C(1) << 62)
         stay->stride *= 2;
     return true;
 }
