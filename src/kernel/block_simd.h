@@ -79,27 +79,25 @@ ALWAYS_INLINE void advance_tree_squares(const struct block_format *format, struc
         }
 }
 
-ALWAYS_INLINE void advance_tree_cells(const struct block_format *format, const uint8_t *corner, ptrdiff_t stride,
-                                      int generations, uint8_t *centre)
+ALWAYS_INLINE void squares_from_cells(struct word_grid *squares, const uint8_t *corner, ptrdiff_t stride, int across)
 {
-    struct word_grid squares;
-    for (int y = 0; y < BYTE_SIDE / 2 + generations; y++) {
+    for (int y = 0; y < across; y++) {
         cell_pairs upper, lower;
         memcpy(&upper, corner + 2 * y * stride, sizeof upper);
         memcpy(&lower, corner + (2 * y + 1) * stride, sizeof lower);
         cell_pair_row row = __builtin_shufflevector(upper, lower, 0, 8, 1, 9, 2, 10, 3, 11, 4, 12, 5, 13, 6, 14, 7, 15);
-        memcpy(&squares.at[8 * y], &row, sizeof row);
+        memcpy(&squares->at[8 * y], &row, sizeof row);
     }
-#pragma GCC unroll 4
-    for (int left = BYTE_SIDE / 2 - 1; left >= 0; left--)
-        if (left < generations)
-            advance_tree_squares(format, &squares, BYTE_SIDE / 2 + left);
+}
+
+ALWAYS_INLINE void block_from_squares(uint8_t *block, const struct word_grid *squares)
+{
 #pragma GCC unroll 4
     for (int y = 0; y < BYTE_SIDE / 2; y++) {
         cell_pairs row;
-        memcpy(&row, &squares.at[8 * y], sizeof row);
+        memcpy(&row, &squares->at[8 * y], sizeof row);
         row = __builtin_shufflevector(row, row, 0, 2, 4, 6, 1, 3, 5, 7);
-        memcpy(centre + y * sizeof row, &row, sizeof row);
+        memcpy(block + y * sizeof row, &row, sizeof row);
     }
 }
 
@@ -109,7 +107,13 @@ ALWAYS_INLINE void advance_byte_cells(const struct block_format *format, uint8_t
                                       int generations, uint8_t *centre)
 {
     if (format->tree_cache) {
-        advance_tree_cells(format, cells - generations * (stride + 1), stride, generations, centre);
+        struct word_grid squares;
+        squares_from_cells(&squares, cells - generations * (stride + 1), stride, BYTE_SIDE / 2 + generations);
+#pragma GCC unroll 4
+        for (int left = BYTE_SIDE / 2 - 1; left >= 0; left--)
+            if (left < generations)
+                advance_tree_squares(format, &squares, BYTE_SIDE / 2 + left);
+        block_from_squares(centre, &squares);
         return;
     }
     uint8_t next[2 * BYTE_SIDE][2 * BYTE_SIDE];

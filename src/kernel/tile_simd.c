@@ -145,38 +145,70 @@ static struct extent step_with_ages(const struct tile_step *step, uint32_t index
     return extent_between(format->planes, (const uint8_t *)past, (const uint8_t *)next);
 }
 
-static struct extent step_bytes(const struct tile_step *step, uint32_t index)
+enum { BYTE_TILE_BYTES = BYTE_SIDE * BYTE_SIDE, BYTE_STRIDE = 3 * BYTE_SIDE, TILES_AT_ONCE = 16 };
+
+/* A tile's rows and one more at each end, with those of the tiles on either side. */
+struct byte_surroundings {
+    uint8_t cells[(BYTE_SIDE + 2) * BYTE_STRIDE + BYTE_KERNEL_SLACK];
+};
+
+ALWAYS_INLINE void gather_bytes(uint8_t *cells, const uint8_t *blocks, const uint32_t around[9])
 {
-    const uint8_t *blocks = step->present;
-    const uint32_t *around = step->links[index].around;
-    enum { STRIDE = 3 * BYTE_SIDE, BYTES = BYTE_SIDE * BYTE_SIDE, LAST_ROW = BYTES - BYTE_SIDE };
-    uint8_t cells[(BYTE_SIDE + 2) * STRIDE + BYTE_KERNEL_SLACK];
+#define BYTE_TILE(direction) (blocks + (size_t)around[direction] * BYTE_TILE_BYTES)
 #pragma GCC unroll 3
-    for (int i = 0; i < 3; i++) {
-        uint8_t *column = &cells[i * BYTE_SIDE];
-        copy_byte_rows(column, STRIDE, blocks + (size_t)around[i] * BYTES + LAST_ROW, BYTE_SIDE, 1);
-        copy_byte_rows(column + STRIDE, STRIDE, blocks + (size_t)around[3 + i] * BYTES, BYTE_SIDE, BYTE_SIDE);
-        copy_byte_rows(column + (BYTE_SIDE + 1) * STRIDE, STRIDE, blocks + (size_t)around[6 + i] * BYTES, BYTE_SIDE, 1);
+    for (int i = 0; i < 3; i++, cells += BYTE_SIDE) {
+        copy_byte_rows(cells, BYTE_STRIDE, BYTE_TILE(i) + BYTE_TILE_BYTES - BYTE_SIDE, BYTE_SIDE, 1);
+        copy_byte_rows(cells + BYTE_STRIDE, BYTE_STRIDE, BYTE_TILE(3 + i), BYTE_SIDE, BYTE_SIDE);
+        copy_byte_rows(cells + (BYTE_SIDE + 1) * BYTE_STRIDE, BYTE_STRIDE, BYTE_TILE(6 + i), BYTE_SIDE, 1);
     }
-    uint8_t block[BYTES], *next = step->next + (size_t)index * BYTES;
-    advance_byte_cells(step->format, &cells[STRIDE + BYTE_SIDE], STRIDE, 1, block);
-    struct extent changes = extent_between(0, block, next);
-    memcpy(next, block, BYTES);
-    return changes;
 }
 
-static size_t step_tiles(const struct tile_step *step, struct block_batch batch, struct tile_report *reports)
+/* Each stage reads what the last wrote in pieces of another size, which stalls unless the writes are long done. So
+ * each is a loop over all of the tiles. */
+static void step_bytes(const struct tile_step *step, struct block_batch batch, struct extent *changes)
+{
+    const struct block_format *format = step->format;
+    struct byte_surroundings surroundings[TILES_AT_ONCE];
+    struct word_grid squares[TILES_AT_ONCE];
+    uint8_t blocks[TILES_AT_ONCE][BYTE_TILE_BYTES];
+    for (size_t i = 0; i < batch.count; i++)
+        gather_bytes(surroundings[i].cells, step->present, step->links[batch.indexes[i]].around);
+    if (format->tree_cache) {
+        for (size_t i = 0; i < batch.count; i++)
+            squares_from_cells(&squares[i], surroundings[i].cells + BYTE_SIDE - 1, BYTE_STRIDE, BYTE_SIDE / 2 + 1);
+        for (size_t i = 0; i < batch.count; i++)
+            advance_tree_squares(format, &squares[i], BYTE_SIDE / 2);
+        for (size_t i = 0; i < batch.count; i++)
+            block_from_squares(blocks[i], &squares[i]);
+    } else {
+        for (size_t i = 0; i < batch.count; i++)
+            advance_byte_cells(format, surroundings[i].cells + BYTE_STRIDE + BYTE_SIDE, BYTE_STRIDE, 1, blocks[i]);
+    }
+    for (size_t i = 0; i < batch.count; i++) {
+        uint8_t *next = step->next + (size_t)batch.indexes[i] * BYTE_TILE_BYTES;
+        changes[i] = extent_between(0, blocks[i], next);
+        if (!step->links[batch.indexes[i]].is_on_rim)
+            memcpy(next, blocks[i], BYTE_TILE_BYTES);
+    }
+}
+
+static size_t step_tiles(const struct tile_step *step, struct block_batch all, struct tile_report *reports)
 {
     if (step->format->planes == 1)
-        return step_two_states(step, batch, reports);
+        return step_two_states(step, all, reports);
     size_t count = 0;
-    for (size_t i = 0; i < batch.count; i++) {
-        struct tile_report report = {.index = batch.indexes[i]};
-        bool is_on_rim = step->links[report.index].is_on_rim;
-        if (!is_on_rim)
-            report.changes = step->format->planes ? step_with_ages(step, report.index) : step_bytes(step, report.index);
-        reports[count] = report;
-        count += is_on_rim || report.changes.rows;
+    for (size_t first = 0; first < all.count; first += TILES_AT_ONCE) {
+        struct block_batch batch = {all.indexes + first, min_int64(TILES_AT_ONCE, all.count - first)};
+        struct extent changes[TILES_AT_ONCE] = {0};
+        if (!step->format->planes)
+            step_bytes(step, batch, changes);
+        for (size_t i = 0; i < batch.count; i++) {
+            bool is_on_rim = step->links[batch.indexes[i]].is_on_rim;
+            if (step->format->planes && !is_on_rim)
+                changes[i] = step_with_ages(step, batch.indexes[i]);
+            reports[count] = (struct tile_report){batch.indexes[i], changes[i]};
+            count += is_on_rim | (changes[i].rows != 0);
+        }
     }
     return count;
 }
