@@ -3,30 +3,41 @@
 
 #include "kernel/shuffle.h"
 
+/* The sum of each word's bytes, which must be under 256. */
+ALWAYS_INLINE vector vector_add_bytes(vector bytes)
+{
+#if KERNEL_VECTOR_BYTES == 64
+    return (vector)_mm512_sad_epu8((__m512i)bytes, (__m512i){0});
+#elif defined(__AVX2__)
+    return (vector)_mm256_sad_epu8((__m256i)bytes, (__m256i){0});
+#elif defined(__aarch64__)
+    return (vector)vpaddlq_u32(vpaddlq_u16(vpaddlq_u8((uint8x16_t)bytes)));
+#else
+    bytes += bytes >> 8;
+    bytes += bytes >> 16;
+    return (bytes + (bytes >> 32)) & 0xFF;
+#endif
+}
+
 /* The number of bits set in each word. */
 ALWAYS_INLINE vector vector_count_bits(vector bits)
 {
     const uint64_t each_byte = 0x0101010101010101, nibbles = 0x0F * each_byte;
 #if defined(__AVX2__)
+    const uint64_t low = 0x0302020102010100, high = low + each_byte;
 #if KERNEL_VECTOR_BYTES == 64
-#define ADD_BYTES(bytes) (vector) _mm512_sad_epu8((__m512i)(bytes), (__m512i){0})
+    const vector table = {low, high, low, high, low, high, low, high};
 #else
-#define ADD_BYTES(bytes) (vector) _mm256_sad_epu8((__m256i)(bytes), (__m256i){0})
+    const vector table = {low, high, low, high};
 #endif
-    const uint64_t low = 0x0302020102010100, high = low + each_byte,
-                   counts[] = {low, high, low, high, low, high, low, high};
-    const vector table = vector_load(counts);
-    return ADD_BYTES(pick_bytes(table, bits & nibbles) + pick_bytes(table, bits >> 4 & nibbles));
+    return vector_add_bytes(pick_bytes(table, bits & nibbles) + pick_bytes(table, bits >> 4 & nibbles));
 #elif defined(__aarch64__)
     (void)nibbles;
-    return (vector)vpaddlq_u32(vpaddlq_u16(vpaddlq_u8(vcntq_u8((uint8x16_t)bits))));
+    return vector_add_bytes((vector)vcntq_u8((uint8x16_t)bits));
 #else
     bits -= bits >> 1 & 0x55 * each_byte;
     bits = (bits & 0x33 * each_byte) + (bits >> 2 & 0x33 * each_byte);
-    bits = (bits + (bits >> 4)) & nibbles;
-    bits += bits >> 8;
-    bits += bits >> 16;
-    return (bits + (bits >> 32)) & 0xFF;
+    return vector_add_bytes((bits + (bits >> 4)) & nibbles);
 #endif
 }
 
@@ -45,9 +56,13 @@ ALWAYS_INLINE uint64_t nonzero_lanes(vector bytes)
 
 ALWAYS_INLINE uint64_t vector_total(vector words)
 {
+#if KERNEL_VECTOR_BYTES == 64
+    return (uint64_t)_mm512_reduce_add_epi64((__m512i)words);
+#else
     uint64_t total = 0;
 #pragma GCC unroll 8
     for (int i = 0; i < VECTOR_WORDS; i++)
         total += words[i];
     return total;
+#endif
 }

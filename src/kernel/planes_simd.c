@@ -9,8 +9,8 @@ static const uint64_t EACH_BYTE = 0x0101010101010101;
 /* All ones in the first `count` bytes. */
 ALWAYS_INLINE vector first_bytes(int count)
 {
-    const uint64_t ones = UINT64_MAX,
-                   edge[2 * WIDEST_VECTOR_BYTES / 8] = {ones, ones, ones, ones, ones, ones, ones, ones};
+#define ONES UINT64_MAX
+    static const uint64_t edge[2 * WIDEST_VECTOR_BYTES / 8] = {ONES, ONES, ONES, ONES, ONES, ONES, ONES, ONES};
     return vector_load((const uint8_t *)edge + WIDEST_VECTOR_BYTES - min_int(count, LANES));
 }
 
@@ -39,11 +39,11 @@ ALWAYS_INLINE bool has_two_states(const struct planes *planes)
     return planes->is_banded && !planes->age_planes;
 }
 
-/* The same planes, with constants from which the compiler makes a loop of its own for the commonest case. */
-ALWAYS_INLINE struct planes of_two_states(const struct planes *planes)
+/* The same planes, with constants from which the compiler makes a loop of its own for a board without ages. */
+ALWAYS_INLINE struct planes known_as(const struct planes *planes, bool is_banded)
 {
     struct planes known = *planes;
-    known.is_banded = true;
+    known.is_banded = is_banded;
     known.age_planes = 0;
     return known;
 }
@@ -139,18 +139,34 @@ static void add_window(const struct planes *board, struct rect window, const uin
         (body); \
     } while (0)
 
+/* Adds the cells in some rows, whose bits that are cells are all the same. */
+ALWAYS_INLINE vector count_rows(const struct planes *planes, int top, int bottom, vector counts)
+{
+    const vector real = (vector){0} | real_bits(planes, top);
+    const int last_x = (planes->width - 1) & -LANES;
+    const vector last_real = real & first_bytes(planes->width - last_x);
+#define COUNT(cells) (planes->is_banded ? vector_count_bits(cells) : vector_add_bytes(cells))
+    for (const uint8_t *row = planes_row(planes, top); top < bottom; top++, row += planes->stride) {
+        for (int x = 0; x < last_x; x += LANES)
+            counts += COUNT(occupied(planes, row + x) & real);
+        counts += COUNT(occupied(planes, row + last_x) & last_real);
+    }
+    return counts;
+#undef COUNT
+}
+
 ALWAYS_INLINE uint64_t population_of(struct planes planes)
 {
-    vector counts = {0};
-    for (int row = 0; row < planes.rows; row++)
-        FOR_EACH_VECTOR(&planes, row,
-                        counts += vector_count_bits(occupied(&planes, planes_row(&planes, row) + x) & real));
-    return vector_total(counts);
+    int full_rows = planes.is_banded ? planes.last_row + 1 : planes.rows;
+    vector counts = count_rows(&planes, 0, full_rows, (vector){0});
+    return vector_total(full_rows < planes.rows ? count_rows(&planes, full_rows, planes.rows, counts) : counts);
 }
 
 static uint64_t population(const struct planes *planes)
 {
-    return has_two_states(planes) ? population_of(of_two_states(planes)) : population_of(*planes);
+    if (!planes->is_banded)
+        return population_of(known_as(planes, false));
+    return has_two_states(planes) ? population_of(known_as(planes, true)) : population_of(*planes);
 }
 
 static bool identical(const struct planes *a, const struct planes *b)
@@ -220,7 +236,8 @@ ALWAYS_INLINE struct survey survey_of(struct planes planes, uint8_t *columns, ui
 
 static struct survey survey(const struct planes *planes, uint8_t *columns, uint8_t *seen)
 {
-    return has_two_states(planes) ? survey_of(of_two_states(planes), columns, seen) : survey_of(*planes, columns, seen);
+    return has_two_states(planes) ? survey_of(known_as(planes, true), columns, seen)
+                                  : survey_of(*planes, columns, seen);
 }
 
 /* A bit for each column, of a vector's worth from x, that has a cell inside the window. */
@@ -284,7 +301,7 @@ ALWAYS_INLINE void count_columns_of(struct planes planes, struct rect window, ui
 static void count_columns(const struct planes *planes, struct rect window, uint8_t *counts)
 {
     if (has_two_states(planes))
-        count_columns_of(of_two_states(planes), window, counts);
+        count_columns_of(known_as(planes, true), window, counts);
     else
         count_columns_of(*planes, window, counts);
 }

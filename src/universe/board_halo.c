@@ -4,6 +4,9 @@
 
 #include "base/memory.h"
 
+/* A halo up to this deep is filled to this depth, since a copy of a fixed size is one instruction. */
+enum { SHALLOW = 16 };
+
 /* Of the cells in a band and its halo, those that are outside the board. */
 static void link_band(struct halo *halo, const struct grid *grid, const struct planes *shape, int band)
 {
@@ -77,6 +80,11 @@ static inline void fill_sides(const struct halo *halo, const struct planes *plan
     else if (depth == 1)
         for (; row < end; row += stride)
             row[width] = 0;
+    else if (depth <= SHALLOW && width >= SHALLOW && halo->wraps)
+        for (; row < end; row += stride) {
+            memcpy(row - SHALLOW, row + width - SHALLOW, SHALLOW);
+            memcpy(row + width, row, SHALLOW);
+        }
     else
         for (; row < end; row += stride)
             fill_deep_sides(row, width, depth, halo->wraps);

@@ -29,7 +29,11 @@ bool board_population(struct universe *universe, cell_count *population, struct 
 {
     (void)error;
     struct board *board = as_board(universe);
-    struct planes rows = board->knows_bounds ? rows_of(board, board->bounds) : board->planes;
+    if (!board->knows_bounds) {
+        *population = board->kernel->population(&board->planes);
+        return true;
+    }
+    struct planes rows = rows_of(board, board->bounds);
     *population = board->kernel->population(&rows);
     return true;
 }
