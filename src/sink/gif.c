@@ -115,13 +115,19 @@ static bool gif_open(struct sink *sink, struct lifegen_error *error)
            put_comment(gif, INPUTS_LABEL, provenance->inputs, error);
 }
 
+/* A packet is the codes, and then a byte that says whether their rows are interlaced. */
 static bool gif_encode(struct sink *sink, const struct sink_task *task, struct lifegen_error *error)
 {
     struct gif *gif = (struct gif *)sink;
     struct lzw **lzw = &gif->workers[task->worker];
     if (!*lzw)
         *lzw = lzw_create(sink->recording->canvas, gif->index_bits, error);
-    return *lzw && lzw_encode(*lzw, task->frame, task->previous, area_to_redraw(task->frame), task->packet, error);
+    bool is_interlaced = false;
+    if (!*lzw || !lzw_encode(*lzw, task->frame, task->previous, area_to_redraw(task->frame), task->packet,
+                             &is_interlaced, error))
+        return false;
+    buffer_append(task->packet, &(uint8_t){is_interlaced}, 1);
+    return buffer_check(task->packet, error);
 }
 
 static bool put_codes(GifFileType *file, const struct buffer *codes)
@@ -147,10 +153,11 @@ static bool gif_write(struct sink *sink, const struct sink_task *task, struct li
     GifByteType extension[4];
     int extension_size = (int)EGifGCBToExtension(&control, extension);
     struct rect area = area_to_redraw(task->frame);
+    bool is_interlaced = task->packet->bytes[--task->packet->size];
     /* The descriptor ends with the code size. giflib keeps the clear code after it to itself: the codes have one. */
     if (EGifPutExtension(gif->file, GRAPHICS_EXT_FUNC_CODE, extension_size, extension) != GIF_OK ||
-        EGifPutImageDesc(gif->file, (int)area.left, (int)area.top, (int)rect_width(area), (int)rect_height(area), false,
-                         NULL) != GIF_OK ||
+        EGifPutImageDesc(gif->file, (int)area.left, (int)area.top, (int)rect_width(area), (int)rect_height(area),
+                         is_interlaced, NULL) != GIF_OK ||
         !put_codes(gif->file, task->packet))
         return fail_giflib(gif->file->Error, error);
     return write_pending(gif, error);

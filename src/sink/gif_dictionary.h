@@ -3,8 +3,10 @@
  * The strings that add one, two, three... of the same index to a string form a chain, whose codes lie side by side. */
 #pragma once
 
+#include <stdlib.h>
 #include <string.h>
 
+#include "base/memory.h"
 #include "sink/gif_runs.h"
 
 enum { LZW_MAX_CODES = 4096, CHAIN_FIRST_ROOM = 8 };
@@ -32,6 +34,21 @@ struct match {
     struct chain *chain;
     int stem; /* the string up to `start` */
 };
+
+/* It must be zeroed before, and cleared after. */
+static inline bool dictionary_init(struct dictionary *dictionary, int index_count, int index_bits,
+                                   struct lifegen_error *error)
+{
+    dictionary->index_count = index_count;
+    dictionary->clear_code = 1 << index_bits;
+    dictionary->chains = allocate((size_t)index_count + 1, sizeof *dictionary->chains, error);
+    return dictionary->chains != NULL;
+}
+
+static inline void dictionary_free(struct dictionary *dictionary)
+{
+    free(dictionary->chains);
+}
 
 static inline struct match dictionary_match(const struct dictionary *dictionary, const struct pixel_run *run,
                                             uint32_t position)

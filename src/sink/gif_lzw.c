@@ -1,4 +1,5 @@
-/* Lays a frame's rows end to end as runs, a group of equal rows at a time, for the parser. */
+/* Picks how to code a frame. Most have their rows laid end to end as runs, a group of equal rows at a time, for the
+ * parser. */
 #include "sink/gif_lzw.h"
 
 #include <math.h>
@@ -7,8 +8,12 @@
 
 #include "base/memory.h"
 #include "sink/gif_parser.h"
+#include "sink/gif_sparse.h"
 
 enum { MAX_GROUP_RUNS = 1 << 15, SURVEY_ROWS = 16, OPAQUE_RUNS_PERCENT = 125, RUNS_A_LEARNING_CODE = 4 };
+
+/* The sparse coder has a chance with runs this long on average, and this few beside those of the changes. */
+enum { SPARSE_RUN_CELLS = 6, SPARSE_RUNS_PERCENT = 130 };
 
 struct lzw {
     struct parser *parser;
@@ -18,6 +23,8 @@ struct lzw {
     struct pixel_run *runs; /* what the parser left, then the group, then the end mark */
     size_t capacity;
     int count;
+
+    struct sparse_coder *sparse_coder; /* NULL until a frame suits it */
 };
 
 struct lzw *lzw_create(const struct canvas *canvas, int index_bits, struct lifegen_error *error)
@@ -38,6 +45,7 @@ void lzw_free(struct lzw *lzw)
     if (!lzw)
         return;
     parser_free(lzw->parser);
+    sparse_coder_free(lzw->sparse_coder);
     free(lzw->scratch);
     free(lzw->row);
     free(lzw->runs);
@@ -76,7 +84,7 @@ static int find_row_runs(struct lzw *lzw, const struct view *view, int role, int
 
 /* How to code a band, judging from some of its rows. */
 struct survey {
-    bool is_opaque;
+    bool is_opaque, is_sparse;
     int64_t runs; /* an estimate */
 };
 
@@ -107,7 +115,10 @@ static struct survey survey_band(struct lzw *lzw, const struct view *view, int r
         changed_runs += step * find_row_runs(lzw, view, role, (int)y, !view->previous);
     }
     bool is_opaque = !view->previous || is_smaller_opaque(view, role, opaque_runs, changed_runs);
-    return (struct survey){is_opaque, is_opaque ? opaque_runs : changed_runs};
+    bool is_sparse =
+        (double)(opaque_runs * SPARSE_RUN_CELLS * view->frame->canvas->cell_px) <= rect_cell_count(changed) &&
+        100 * opaque_runs < SPARSE_RUNS_PERCENT * changed_runs;
+    return (struct survey){is_opaque, is_sparse, is_opaque ? opaque_runs : changed_runs};
 }
 
 static inline void add_run(struct lzw *lzw, uint32_t end, uint32_t index)
@@ -192,23 +203,43 @@ static bool encode_band(struct lzw *lzw, const struct view *view, int role, bool
     return true;
 }
 
-bool lzw_encode(struct lzw *lzw, const struct frame *frame, const struct frame *previous, struct rect area,
-                struct buffer *codes, struct lifegen_error *error)
+static bool encode_runs(struct lzw *lzw, const struct view *view, struct survey board, struct buffer *codes,
+                        struct lifegen_error *error)
 {
-    struct view view = {frame, previous, area};
     lzw->count = 0;
-    struct survey board = survey_band(lzw, &view, BAND_BOARD);
-    parser_begin(lzw->parser, shared_run_px(&view, BAND_BOARD), board.runs, codes);
+    parser_begin(lzw->parser, shared_run_px(view, BAND_BOARD), board.runs, codes);
     for (int role = 0; role < BAND_COUNT; role++) {
-        struct rect changed = frame->bands[role].changed;
-        bool is_opaque = role == BAND_BOARD ? board.is_opaque : !previous;
-        if (!rect_is_empty(changed) && !(add_unchanged_rows(lzw, &view, changed.top, error) &&
-                                         encode_band(lzw, &view, role, is_opaque, error) && buffer_check(codes, error)))
+        struct rect changed = view->frame->bands[role].changed;
+        bool is_opaque = role == BAND_BOARD ? board.is_opaque : !view->previous;
+        if (!rect_is_empty(changed) && !(add_unchanged_rows(lzw, view, changed.top, error) &&
+                                         encode_band(lzw, view, role, is_opaque, error) && buffer_check(codes, error)))
             return false;
     }
-    if (!add_unchanged_rows(lzw, &view, area.bottom, error))
+    if (!add_unchanged_rows(lzw, view, view->area.bottom, error))
         return false;
     struct passage passage = close_runs(lzw);
     parser_end(lzw->parser, &passage);
     return buffer_check(codes, error);
+}
+
+static bool shows_two_tone_cells(const struct view *view)
+{
+    const struct canvas *canvas = view->frame->canvas;
+    const struct band *band = &view->frame->bands[BAND_BOARD];
+    return view->previous && canvas->color_count == 2 && shared_run_px(view, BAND_BOARD) == canvas->cell_px &&
+           rect_equal(view->area, band->changed) && (view->area.left - band->origin_px) % canvas->cell_px == 0;
+}
+
+bool lzw_encode(struct lzw *lzw, const struct frame *frame, const struct frame *previous, struct rect area,
+                struct buffer *codes, bool *is_interlaced, struct lifegen_error *error)
+{
+    struct view view = {frame, previous, area};
+    struct survey board = survey_band(lzw, &view, BAND_BOARD);
+    if (board.is_sparse && shows_two_tone_cells(&view)) {
+        if ((!lzw->sparse_coder && !(lzw->sparse_coder = sparse_coder_create(error))) ||
+            !sparse_coder_try(lzw->sparse_coder, frame, previous, area, codes, error))
+            return false;
+    }
+    *is_interlaced = codes->size > 0;
+    return *is_interlaced || encode_runs(lzw, &view, board, codes, error);
 }

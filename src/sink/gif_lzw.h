@@ -10,6 +10,7 @@ struct lzw;
 struct lzw *lzw_create(const struct canvas *canvas, int index_bits, struct lifegen_error *error);
 void lzw_free(struct lzw *lzw);
 
-/* Appends the codes that turn `previous`, which may be NULL, into `frame` within the area. */
+/* Fills an empty buffer with the codes that turn `previous`, which may be NULL, into `frame` within the area, and says
+ * in which order they give its rows. */
 bool lzw_encode(struct lzw *lzw, const struct frame *frame, const struct frame *previous, struct rect area,
-                struct buffer *codes, struct lifegen_error *error);
+                struct buffer *codes, bool *is_interlaced, struct lifegen_error *error);

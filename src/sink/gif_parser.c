@@ -8,25 +8,17 @@
  * A frame too plain to fill the dictionary gains little from all this. */
 #include "sink/gif_parser.h"
 
-#include <endian.h>
 #include <stdlib.h>
 
 #include "base/memory.h"
+#include "sink/gif_bits.h"
 #include "sink/gif_dictionary.h"
 
 enum {
-    MAX_CODE_BITS = 12,
-    BATCH_CODES = 256,
     LOG_CODES = 8192,
     MIN_ALIGNED_CELL_PX = 3,    /* smaller cells have too few offsets to pay for the shorter strings */
     MAX_PLAIN_RUNS = 12000,     /* a frame with more spends most of its codes under a full dictionary */
     LEARNING_COST_CODES = 1500, /* about what a new dictionary loses while it fills */
-};
-
-struct bit_writer {
-    uint8_t *cursor;
-    uint64_t held;
-    unsigned held_bits;
 };
 
 /* A code, and where its string starts. */
@@ -62,12 +54,8 @@ struct parser *parser_create(int index_count, int index_bits, struct lifegen_err
     struct parser *parser = allocate(1, sizeof *parser, error);
     if (!parser)
         return NULL;
-    struct dictionary *dictionary = &parser->dictionary;
     parser->index_bits = index_bits;
-    dictionary->index_count = index_count;
-    dictionary->clear_code = 1 << index_bits;
-    dictionary->chains = allocate((size_t)index_count + 1, sizeof *dictionary->chains, error);
-    if (dictionary->chains)
+    if (dictionary_init(&parser->dictionary, index_count, index_bits, error))
         return parser;
     free(parser);
     return NULL;
@@ -76,28 +64,8 @@ struct parser *parser_create(int index_count, int index_bits, struct lifegen_err
 void parser_free(struct parser *parser)
 {
     if (parser)
-        free(parser->dictionary.chains);
+        dictionary_free(&parser->dictionary);
     free(parser);
-}
-
-static inline void put_bits(struct bit_writer *writer, int code, int bits)
-{
-    writer->held |= (uint64_t)code << writer->held_bits;
-    writer->held_bits += (unsigned)bits;
-    memcpy(writer->cursor, &(uint64_t){htole64(writer->held)}, sizeof(uint64_t));
-    writer->cursor += writer->held_bits / 8;
-    writer->held >>= writer->held_bits & ~7U;
-    writer->held_bits %= 8;
-}
-
-/* Room for a batch of codes and the few that frame it. */
-static bool make_room(struct parser *parser)
-{
-    struct buffer *output = parser->output;
-    if (parser->writer.cursor)
-        output->size = (size_t)(parser->writer.cursor - output->bytes);
-    parser->writer.cursor = buffer_room(output, 2 * BATCH_CODES);
-    return parser->writer.cursor != NULL;
 }
 
 static void clear(struct parser *parser)
@@ -118,7 +86,7 @@ void parser_begin(struct parser *parser, int cell_px, int64_t expected_runs, str
     parser->position = 0;
     parser->cell_px = (uint32_t)cell_px;
     parser->cell_reciprocal = UINT64_MAX / parser->cell_px + 1;
-    if (make_room(parser))
+    if (make_room_for_batch(&parser->writer, parser->output))
         clear(parser);
 }
 
@@ -260,7 +228,7 @@ static void review(struct parser *parser)
 void parser_advance(struct parser *parser, struct passage *passage)
 {
     parser->log_count = parser->log_cursor = 0;
-    while (make_room(parser)) {
+    while (make_room_for_batch(&parser->writer, parser->output)) {
         const struct pixel_run *run = passage->next;
         uint32_t position = parser->position;
         bool was_full = parser->dictionary.next_code == LZW_MAX_CODES;
@@ -279,13 +247,11 @@ void parser_advance(struct parser *parser, struct passage *passage)
 void parser_end(struct parser *parser, struct passage *passage)
 {
     parser_advance(parser, passage);
-    if (!make_room(parser))
+    if (!make_room_for_batch(&parser->writer, parser->output))
         return;
     struct dictionary *dictionary = &parser->dictionary;
     struct match match = dictionary_match(dictionary, passage->next, parser->position);
     put_bits(&parser->writer, match.stem, parser->code_bits);
     parser->code_bits += dictionary->next_code == 1 << parser->code_bits && parser->code_bits < MAX_CODE_BITS;
-    put_bits(&parser->writer, dictionary->clear_code + 1, parser->code_bits);
-    put_bits(&parser->writer, 0, 7);
-    parser->output->size = (size_t)(parser->writer.cursor - parser->output->bytes);
+    put_last_bits(&parser->writer, dictionary->clear_code + 1, parser->code_bits, parser->output);
 }

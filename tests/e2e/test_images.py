@@ -62,6 +62,14 @@ def test_formats_agree_on_titles_shades_moving_views_and_still_frames(arguments)
     assert len(save_all(*arguments.split(), "-n", 4)) == 5
 
 
+@pytest.mark.parametrize("cell", [5, 8])
+def test_a_gif_of_a_gun_reads_back_and_is_smaller_than_gifsicle_makes_it(cell):
+    save_all("--size", 80, "--gosper", "--cell", cell, "--bare", "--start", 150, "-n", 12)
+    unoptimised = subprocess.check_output(["gifsicle", "--unoptimize", "--no-interlace", "a.gif"])
+    optimised = subprocess.check_output(["gifsicle", "-O3"], input=unoptimised)
+    assert Path("a.gif").stat().st_size < 0.95 * len(optimised)
+
+
 def test_a_sheet_holds_the_frames_in_reading_order():
     lifegen("--size", "11x7", "--cell", 3, "--bare", "--frames", 5, "--columns", 3, "-o", "sheet.png")
     tiles = [model.picture(board, 3) for board in model.run(model.soup(11, 7), 4)]

@@ -10,6 +10,7 @@ enum { FRAMES = 4, MAX_SIDE_PX = 700, TRIALS = 150 };
 
 struct film {
     unsigned seed;
+    bool is_sparse; /* two colours, in a few clumps of cells */
     struct canvas canvas;
     struct band bands[BAND_COUNT];
     uint8_t pixels[FRAMES][MAX_SIDE_PX][MAX_SIDE_PX];
@@ -40,12 +41,30 @@ static void invent_canvas(struct film *film)
     }
 }
 
+static void make_sparse(struct film *film)
+{
+    struct canvas *canvas = &film->canvas;
+    canvas->color_count = 2;
+    canvas->colors[1] = (struct color){1, 2, 3};
+    canvas->cell_px = 1 + below(film, 9);
+    film->bands[BAND_TITLE] = (struct band){0, 0, 0, 1, {0}};
+    film->bands[BAND_BOARD] = (struct band){0, canvas->height_px, below(film, 9), canvas->cell_px, {0}};
+    film->bands[BAND_FOOTER] = (struct band){canvas->height_px, 0, 0, 1, {0}};
+}
+
+/* Births, deaths and survivors side by side, in a twelfth of the squares of a coarse grid. */
+static uint8_t sparse_cell(struct film *film, int x, int y)
+{
+    int side_px = 5 * film->canvas.cell_px;
+    return (x / side_px * 7 + y / side_px * 5) % 12 == 0 && y / side_px % 3 == 0 && below(film, 4) == 0;
+}
+
 /* Repaints a share of the cells in some columns. The share varies down the picture, as it does in real ones. */
 static void paint_band(struct film *film, int index, struct band *band, struct frame *frame)
 {
     static const int percents[] = {0, 1, 10, 50, 100};
     int width = film->canvas.width_px, percent = 0, run_px = band->run_px;
-    bool has_moved = index == 0 || below(film, 8) == 0;
+    bool has_moved = index == 0 || (!film->is_sparse && below(film, 8) == 0);
     int left = below(film, width) * below(film, 2), right = width - below(film, width) * below(film, 2);
     band->origin_px += has_moved;
     for (int y = band->top_px; y < band->top_px + band->height_px; y++) {
@@ -60,6 +79,8 @@ static void paint_band(struct film *film, int index, struct band *band, struct f
         for (int x = 0; x < width; x++) {
             if (x > 0 && (x - band->origin_px) % run_px)
                 row[x] = row[x - 1];
+            else if (film->is_sparse)
+                row[x] = index && below(film, 4) == 0 ? film->pixels[index - 1][y][x] : sparse_cell(film, x, y);
             else if (x >= left && x < right && below(film, 100) < percent)
                 row[x] = below(film, film->canvas.color_count);
             else
@@ -102,13 +123,16 @@ static void assert_shows(const struct film *film, int index, uint8_t (*screen)[M
         assert_int_equal(memcmp(screen[y], film->pixels[index][y], film->canvas.width_px), 0);
 }
 
-static void check_gif(const struct film *film, uint8_t (*screen)[MAX_SIDE_PX])
+/* Returns how many frames are interlaced, as the sparse coder's are. */
+static int check_gif(const struct film *film, uint8_t (*screen)[MAX_SIDE_PX])
 {
     GifFileType *file = DGifOpenFileName("a.gif", NULL);
     assert_int_equal(DGifSlurp(file), GIF_OK);
     assert_int_equal(file->ImageCount, FRAMES);
+    int interlaced_count = 0;
     for (int index = 0; index < FRAMES; index++) {
         const GifImageDesc *area = &file->SavedImages[index].ImageDesc;
+        interlaced_count += area->Interlace;
         const uint8_t *pixel = file->SavedImages[index].RasterBits;
         GraphicsControlBlock control;
         assert_int_equal(DGifSavedExtensionToGCB(file, index, &control), GIF_OK);
@@ -118,6 +142,7 @@ static void check_gif(const struct film *film, uint8_t (*screen)[MAX_SIDE_PX])
         assert_shows(film, index, screen);
     }
     DGifCloseFile(file, NULL);
+    return interlaced_count;
 }
 
 static void check_pngs(const struct film *film, uint8_t (*screen)[MAX_SIDE_PX])
@@ -146,8 +171,26 @@ TEST(random_frames_read_back_pixel_for_pixel)
     }
 }
 
+TEST(sparse_frames_read_back_pixel_for_pixel)
+{
+    static struct film film = {.is_sparse = true};
+    static uint8_t screen[MAX_SIDE_PX][MAX_SIDE_PX];
+    int interlaced_count = 0;
+    for (unsigned trial = 0; trial < TRIALS; trial++) {
+        film.seed = trial;
+        invent_canvas(&film);
+        make_sparse(&film);
+        record(&film, 1);
+        interlaced_count += check_gif(&film, memset(screen, 0xff, sizeof screen));
+    }
+    assert_in_range(interlaced_count, TRIALS / 2, TRIALS * FRAMES);
+}
+
 int main(void)
 {
-    const struct CMUnitTest tests[] = {scratch_test(random_frames_read_back_pixel_for_pixel)};
+    const struct CMUnitTest tests[] = {
+        scratch_test(random_frames_read_back_pixel_for_pixel),
+        scratch_test(sparse_frames_read_back_pixel_for_pixel),
+    };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
