@@ -34,6 +34,8 @@ def videos(bench: Bench) -> Iterator[Row]:
         ("WebM, 128x72 soup", "--size 128x72 --cell 4", "s=128x72:ratio=0.5:seed=420", 4, 300, "a.webm", 3, 1),
         ("WebM, soup", SOUP, SOUP_SOURCE, 4, 40, "a.webm", 3, 1),
         ("MKV, 4K soup", "--size 960x540 --cell 4 --seed 5", "s=960x540:ratio=0.5:seed=5", 4, 10, "a.mkv", 2, None),
+        ("MP4, 107x71 soup at 8 px", "--size 107x71 --cell 8 --seed 5", "s=107x71:ratio=0.5:seed=5", 8, 200, "a.mp4", 2,
+         None),
         ("MOV, 151x97 soup at 6 px", "--size 151x97 --cell 6 --seed 5", "s=151x97:ratio=0.5:seed=5", 6, 60, "a.mov", 2,
          None),
         ("WebM, 107x71 soup at 6 px", "--size 107x71 --cell 6 --seed 5", "s=107x71:ratio=0.5:seed=5", 6, 30, "a.webm",

@@ -22,7 +22,9 @@ struct canvas {
     int cell_color_count;             /* the cells' tones and their blends, which come first */
     bool is_live[PALETTE_MAX_COLORS]; /* roughly: whether a cell of that colour counts for its neighbours */
     struct color margin_color, text_color;
-    int cell_px;           /* the side of a cell, or 0 where that is no fixed whole number */
+    int cell_px; /* the side of a cell, or 0 where that is no fixed whole number */
+    bool pans;   /* the view moves, by any number of pixels */
+    bool has_grid;
     bool has_graph;        /* in the footer, which is otherwise plain margin */
     int max_distinct_rows; /* in one frame */
 };
@@ -31,7 +33,7 @@ struct canvas {
 struct band {
     int top_px, height_px;
     /* Each row is one colour from origin_px + k * run_px for run_px pixels, for every k, negative too.
-     * A run_px of 1 promises nothing. */
+     * A run_px of 1 promises nothing. In a board of whole-pixel cells and no grid, a cell starts at origin_px. */
     int origin_px, run_px;
     struct rect changed; /* frame pixels; holds all that differ from the frame before, and the whole band at first */
 };

@@ -19,7 +19,6 @@ enum {
 struct renderer {
     const struct camera *camera;
     const struct timeline *timeline;
-    bool has_grid;
     struct layout layout;
     struct scheme scheme;
     struct canvas canvas;
@@ -44,8 +43,8 @@ static bool prepare_canvas(struct renderer *renderer, const struct look *look, c
                            struct lifegen_error *error)
 {
     const struct layout *layout = &renderer->layout;
-    renderer->has_grid = look->grid && (renderer->camera->zooms || layout->scale >= MIN_GRID_CELL_PX);
-    if (look->grid && !renderer->has_grid)
+    bool has_grid = look->grid && (renderer->camera->zooms || layout->scale >= MIN_GRID_CELL_PX);
+    if (look->grid && !has_grid)
         host_notice(start->host, "the cells are too small for --grid; use --cell %d or more", MIN_GRID_CELL_PX);
 
     int board_rows = (int)rect_height(layout->board);
@@ -56,14 +55,16 @@ static bool prepare_canvas(struct renderer *renderer, const struct look *look, c
         .height_px = layout->height_px,
         .board = layout->board,
         .cell_px = layout->cell_px,
+        .pans = renderer->camera->pans,
+        .has_grid = has_grid,
         .has_graph = look->graph,
-        .max_distinct_rows = 1 + renderer->has_grid + cell_rows + lettered_rows,
+        .max_distinct_rows = 1 + has_grid + cell_rows + lettered_rows,
     };
     bool zooms = renderer->camera->zooms;
     bool is_reduced = projection_for(layout, renderer->camera, &start->grid, 0).level > 0;
     struct palette_needs needs = {.margin = shows_margin(renderer, &start->grid),
                                   .text = lettered_rows > 0,
-                                  .grid = renderer->has_grid,
+                                  .grid = has_grid,
                                   .curve = look->graph,
                                   .coverage = !layout->cell_px && (zooms || !is_reduced),
                                   .density = zooms || is_reduced};
@@ -161,7 +162,7 @@ static void describe_runs(const struct renderer *renderer, const struct projecti
 {
     struct rect area = projection->area;
     int64_t run_px = renderer->layout.cell_px;
-    if (!run_px || renderer->has_grid || rect_is_empty(area))
+    if (!run_px || renderer->canvas.has_grid || rect_is_empty(area))
         return;
     int64_t origin = area.left + floor_modulo(-lround(projection->skip_x * (double)run_px), run_px);
     if (area.left > 0)
@@ -188,7 +189,7 @@ bool renderer_paint(struct renderer *renderer, struct universe *universe, struct
     if (!rect_is_empty(projection.area)) {
         if (!paint_cells(renderer, universe, &projection, &easel, error))
             return false;
-        if (renderer->has_grid && projection.level == 0 && projection.block_px >= MIN_GRID_CELL_PX)
+        if (renderer->canvas.has_grid && projection.level == 0 && projection.block_px >= MIN_GRID_CELL_PX)
             grid_lines_paint(&projection, &easel);
     }
     if (renderer->graph)

@@ -174,15 +174,16 @@ bool html_layer_record(struct html_layer *layer, const struct frame *frame, stru
                        struct lifegen_error *error)
 {
     const struct band *band = &frame->bands[layer->band];
-    struct html_axis across = axis_of(layer->area.left, layer->area.right, band->origin_px, band->run_px);
-    struct html_axis down = axis_down(frame, layer->area, band->run_px);
+    /* Only cells have habits; pixels of grid lines or of a zoom do not. */
+    bool learns = layer->band == BAND_BOARD && frame->canvas->cell_px && !frame->canvas->has_grid;
+    int run_px = learns ? frame->canvas->cell_px : band->run_px;
+    struct html_axis across = axis_of(layer->area.left, layer->area.right, band->origin_px, run_px);
+    struct html_axis down = axis_down(frame, layer->area, run_px);
     bool clears = !axis_equal(across, layer->across) || !axis_equal(down, layer->down);
     if (clears && !clear(layer, across, down, error))
         return false;
     struct rect changed = blocks_under(layer, clears ? layer->area : band->changed);
     widen_indexes(layer, frame, changed);
-    /* Only cells have habits; pixels of grid lines or of a zoom do not. */
-    bool learns = layer->band == BAND_BOARD && band->run_px == frame->canvas->cell_px;
     buffer_printf(record, "%d %d %d %d %d %d %d %d %d ", clears, learns, layer->index_bits, across.run_px,
                   across.shift_px, across.count, down.run_px, down.shift_px, down.count);
     buffer_printf(record, "%d %d %d %d\n", (int)changed.left, (int)changed.top, (int)changed.right,

@@ -8,7 +8,7 @@
 enum {
     KEY_FRAME_INTERVAL = 300,
     /* The count of threads is written into an H.264 stream, and changes how VP9 is coded. */
-    PIXELS_FOR_TWO_THREADS = 256 * 256,
+    PIXELS_FOR_TWO_THREADS = 160 * 160,
     PIXELS_A_THREAD = 512 * 512,
     MAX_THREADS = 8,
     FULL_CONTRAST = 56,      /* fainter cells would be lost in the tables' quantisers */
@@ -21,8 +21,10 @@ enum geometry {
     SMALL_CELLS, /* whole 4-pixel blocks */
     EVEN_CELLS,  /* larger than a block and off the grid, but whole samples of colour */
     ODD_CELLS,   /* larger than a block, and off every grid */
-    FINE_DETAIL, /* cells of 2 or 3 pixels, grid lines, or shaded edges */
-    GRAIN,       /* any pixel may differ from the next */
+    LINED_CELLS, /* with --grid */
+    FINE_DETAIL, /* off the grid, and no larger than a block */
+    GRAIN,       /* cells of 1 pixel */
+    SHADED,      /* cells of no whole size */
     GEOMETRY_COUNT,
 };
 
@@ -51,8 +53,10 @@ static const struct tunings h264 = {
             [SMALL_CELLS] = {32, "partitions=p8x8,p4x4:ref=2:merange=8:ipratio=2:chroma-qp-offset=2"},
             [EVEN_CELLS] = {28, "partitions=p8x8:ref=2:me=umh"},
             [ODD_CELLS] = {25, "partitions=p8x8:ref=2:me=umh:chroma-qp-offset=2"},
+            [LINED_CELLS] = {23, "partitions=p8x8:ref=2:me=umh:chroma-qp-offset=2"},
             [FINE_DETAIL] = {22, "partitions=p8x8,p4x4:ref=2:chroma-qp-offset=3"},
-            [GRAIN] = {22, "cabac=0"},
+            [GRAIN] = {22, "cabac=0:ref=2"},
+            [SHADED] = {22, "cabac=0:partitions=p8x8,i4x4:ref=2"},
         },
     .many_tones =
         {
@@ -60,8 +64,10 @@ static const struct tunings h264 = {
             [SMALL_CELLS] = {29, "partitions=p8x8,p4x4:merange=8:chroma-qp-offset=-1"},
             [EVEN_CELLS] = {26, "partitions=p8x8,p4x4"},
             [ODD_CELLS] = {24, "partitions=p8x8,p4x4:chroma-qp-offset=1"},
+            [LINED_CELLS] = {22, "partitions=p8x8:me=umh:chroma-qp-offset=2"},
             [FINE_DETAIL] = {22, "partitions=p8x8,p4x4:chroma-qp-offset=1"},
-            [GRAIN] = {22, "cabac=0"},
+            [GRAIN] = {22, "cabac=0:ref=2"},
+            [SHADED] = {22, "cabac=0:partitions=p8x8,i4x4:ref=2"},
         },
     .coarsest_for_text = 32,
     .by_quality =
@@ -85,17 +91,21 @@ static const struct tunings vp9 = {
             [SMALL_CELLS] = {36, "tune-content=screen;cpu-used=5"},
             [EVEN_CELLS] = {32, "tune-content=screen;cpu-used=5"},
             [ODD_CELLS] = {26, "tune-content=screen;cpu-used=5"},
+            [LINED_CELLS] = {18, "tune-content=screen;cpu-used=6"},
             [FINE_DETAIL] = {18, "tune-content=screen;cpu-used=6"},
             [GRAIN] = {13, "tune-content=screen;cpu-used=8"},
+            [SHADED] = {13, "tune-content=screen;cpu-used=8"},
         },
     .many_tones =
         {
             [LARGE_CELLS] = {32, "cpu-used=5"},
             [SMALL_CELLS] = {22, "tune-content=screen;cpu-used=6"},
             [EVEN_CELLS] = {24, "tune-content=screen;cpu-used=6"},
-            [ODD_CELLS] = {23, "tune-content=screen;cpu-used=6"},
-            [FINE_DETAIL] = {18, "tune-content=screen;cpu-used=6"},
+            [ODD_CELLS] = {22, "tune-content=screen;cpu-used=6"},
+            [LINED_CELLS] = {18, "tune-content=screen;cpu-used=6"},
+            [FINE_DETAIL] = {17, "tune-content=screen;cpu-used=6"},
             [GRAIN] = {13, "tune-content=screen;cpu-used=8"},
+            [SHADED] = {13, "tune-content=screen;cpu-used=8"},
         },
     .coarsest_for_text = 32,
     .by_quality =
@@ -109,14 +119,24 @@ static const struct tunings vp9 = {
         },
 };
 
+/* The bitwise or of the places where cells start, across and down. */
+static int64_t cell_edges(const struct frame *frame)
+{
+    int64_t edges = frame->canvas->cell_px | frame->bands[BAND_BOARD].origin_px;
+    for (int64_t y = frame->canvas->board.top + 1; y < frame->canvas->board.bottom; y++)
+        edges |= frame->rows[y] != frame->rows[y - 1] ? y : 0;
+    return edges;
+}
+
 static enum geometry geometry_of(const struct frame *frame)
 {
     const struct canvas *canvas = frame->canvas;
-    const struct band *board = &frame->bands[BAND_BOARD];
-    int64_t alignment = canvas->cell_px | board->origin_px | canvas->board.top;
     if (canvas->cell_px < 2)
-        return GRAIN;
-    if (canvas->cell_px < 4 || board->run_px < canvas->cell_px)
+        return canvas->cell_px ? GRAIN : SHADED;
+    if (canvas->has_grid)
+        return LINED_CELLS;
+    int64_t alignment = canvas->pans ? 1 : cell_edges(frame);
+    if (canvas->cell_px <= 4 && alignment % 4)
         return FINE_DETAIL;
     return alignment % 2 ? ODD_CELLS : alignment % 4 ? EVEN_CELLS : alignment % 8 ? SMALL_CELLS : LARGE_CELLS;
 }
@@ -175,7 +195,8 @@ void video_settings_vp9(struct buffer *options, const struct frame *first, enum 
 int video_settings_vp9_flags(const struct frame *frame, int64_t frame_count)
 {
     enum { KEEP_LAST = 1 << 18, KEEP_GOLDEN = 1 << 22, KEEP_ALTERNATE = 1 << 23 }; /* VP8_EFLAG_NO_UPD_* */
-    bool has_costly_ash = has_two_tones(frame->canvas) && geometry_of(frame) != LARGE_CELLS;
+    const struct canvas *canvas = frame->canvas;
+    bool has_costly_ash = has_two_tones(canvas) && !canvas->pans && canvas->cell_px > 1 && canvas->cell_px % 8;
     bool may_be_held = frame->index == frame_count - 1;
     return KEEP_GOLDEN | KEEP_ALTERNATE | (has_costly_ash && frame->index % 2 && !may_be_held ? KEEP_LAST : 0);
 }

@@ -123,6 +123,7 @@ def test_cells_are_crisp_and_even_on_the_screen(browser):
 @pytest.mark.parametrize("look", [
     "--size 37x23 --cell 1", "--size 30 --grid", "--size 31 --cell 3 --rule briansbrain",
     "--size 33 --cell 5 --rule R1/T3/C9/NM", "--size 40 --color-by trail --cmap viridis", "lwss --view follow",
+    "acorn --resolution 333x201", "--size 20 --camera 0:0,3,30 --camera 100%:31,20,30 --resolution 210x150",
     "--size 1x9", "--size 30 --edge dead --color-by age", "--size 30 --color-by heat", "--size 30 --colors red,red",
     "--size 64 --camera 0:32,32,64 --camera 100%:20,20,9 --resolution 320x240"])
 def test_the_canvas_equals_the_png(browser, look):

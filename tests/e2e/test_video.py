@@ -132,6 +132,11 @@ def test_flat_colors_keep_their_values(extension, cell, colors):
     "--size 50 --cell 4 --grid --bare --rule bz",
     "--size 90 --cell 4 --color-by trail --cmap magma", "--size 700 --resolution 400x300",
     "--size 64 --camera 0:32,32,64 --camera 100%:20,20,9 --resolution 320x240", "--size 64 --cell 4 --rule bz",
+    "--size 50 --cell 4 --grid --bare --rule replicator --colors white,black", "--size 60 --edge open --view follow",
+    "--size 200 --camera 0:100,100,74 --camera 100%:105,103,74 --resolution 296x200 --bare --rule replicator "
+    "--colors white,black",
+    "--size 200 --camera 0:100,100,40 --camera 100%:106,103,40 --resolution 320x208 --bare --color-by trail",
+    "--size 200 --camera 0:100,100,75 --resolution 300x202 --bare --rule replicator --colors white,black",
     "--size 1 --cell 1 --bare", "--size 50 --cell 5 --bare --rule replicator --colors white,black"])
 def test_any_picture_reaches_40_db(look):
     frames = lossless_frames(*look.split(), "-n", 6, "-o", "a.mp4", "-o", "a.webm")
