@@ -2,8 +2,8 @@
  * them, is cut into slabs of rows for the threads. */
 #pragma once
 
+#include "base/crew.h"
 #include "universe/board.h"
-#include "universe/board_crew.h"
 #include "universe/board_halo.h"
 
 /* In bytes of Life, of which a core does ten to fifty million in a millisecond. */

@@ -1,4 +1,4 @@
-/* Threads that share out the parts of one pass over a board. */
+/* Threads that share out the parts of one piece of work, such as a pass over a board. */
 #pragma once
 
 #include "base/error.h"

@@ -1,4 +1,4 @@
-#include "universe/board_crew.h"
+#include "base/crew.h"
 
 #include <pthread.h>
 #include <sched.h>
