@@ -72,10 +72,38 @@ ALWAYS_INLINE uint64_t load_pair(const uint32_t *rows, int pair)
     return word;
 }
 
+/* Squares of up to 16 cells, whose bits are gathered and counted in a lane each. */
+ALWAYS_INLINE void count_small_squares(const uint32_t *rows, int shift, float *counts, size_t stride)
+{
+    typedef uint32_t words __attribute__((vector_size(32)));
+    typedef int32_t integers __attribute__((vector_size(32)));
+    typedef float floats __attribute__((vector_size(32)));
+    const int side = 1 << shift, across = MAX_BLOCK_SIDE >> shift;
+    for (int y = 0; y < across; y++)
+#pragma GCC unroll 4
+        for (int x = 0; x < across; x += 8) {
+            words bits = {0}, columns = ((words){0, 1, 2, 3, 4, 5, 6, 7} + x) << shift;
+#pragma GCC unroll 4
+            for (int row = 0; row < side; row++)
+                bits = bits << side | (rows[y * side + row] >> columns & ((1U << side) - 1));
+            bits -= bits >> 1 & 0x5555;
+            bits = (bits & 0x3333) + (bits >> 2 & 0x3333);
+            bits = (bits + (bits >> 4)) & 0x0F0F;
+            floats eight = __builtin_convertvector((integers)((bits + (bits >> 8)) & 0x1F), floats);
+            memcpy(&counts[y * stride + x], &eight, sizeof eight);
+        }
+}
+
 static void count_squares(const struct block_format *format, const void *block, int shift, float *counts, size_t stride)
 {
     uint32_t room[MAX_BLOCK_SIDE];
     const uint32_t *rows = block_occupied_rows(format, block, room);
+    if (format->planes && shift <= 2) {
+        shift == 0   ? count_small_squares(rows, 0, counts, stride)
+        : shift == 1 ? count_small_squares(rows, 1, counts, stride)
+                     : count_small_squares(rows, 2, counts, stride);
+        return;
+    }
     int side = 1 << shift, across = format->side >> shift;
     uint64_t columns = (LOW_HALF >> (32 - side)) * (LOW_HALF + 2);
     for (int y = 0; y < across; y++)

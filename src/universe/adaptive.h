@@ -17,6 +17,7 @@ struct adaptive {
 
     double tile_rate;    /* work a generation */
     double trusted_work; /* until all_work reaches this, that rate says little */
+    bool is_large;
     double all_work;
     double loss;  /* HashLife's, less what it has won since */
     double stake; /* the allowance that the next trial needs */

@@ -5,10 +5,11 @@
 
 enum {
     LEAST_STAKE = 400000,
-    CONVERSION_WORK = 250, /* a tile, one way */
+    CONVERSION_WORK = 150, /* a tile, one way */
     FIRST_STRIDE = 64,
     PROBE_GENERATIONS = 16,
     LONG_STEP = 32,
+    LARGE_TILES = 8192,
     CHAOS_SAMPLE_LEAVES = 250,
 };
 
@@ -17,11 +18,17 @@ struct request {
     int64_t step, left;
 };
 
-/* In short steps HashLife seldom wins, and in long ones it seldom loses by much. */
+/* HashLife seldom loses by much in long steps. In short ones it seldom wins, unless the pattern is large: those tend to
+ * be built of many like parts. */
+static bool is_promising(const struct adaptive *self, struct request request)
+{
+    return request.step >= LONG_STEP || self->is_large;
+}
+
 static double allowance(const struct adaptive *self, struct request request)
 {
     int64_t ahead = max_int64(request.left, self->universe.planned_generation - self->universe.generation);
-    return (self->all_work + self->tile_rate * ahead) / (request.step < LONG_STEP ? 16 : 4) - self->loss;
+    return (self->all_work + self->tile_rate * ahead) / (is_promising(self, request) ? 4 : 16) - self->loss;
 }
 
 /* Since the last call. It includes censuses, whose cost differs between the engines too. */
@@ -105,17 +112,18 @@ static bool step_on_tiles(struct adaptive *self, struct request request, struct 
         return adaptive_move_to_hashlife(self, error);
     if (self->store->nodes.capacity && !store_can_afford(self->store, tiles_peak_bytes(&tiles->format, tiles->count)))
         return renew_store(self, error);
+    self->is_large = tiles->count >= LARGE_TILES;
     double conversion = (double)CONVERSION_WORK * tiles->count;
     double stake = fmax(fmax(self->stake, LEAST_STAKE), 4 * conversion);
     /* Many patterns settle early, and new tiles are all awake, so the rate is not trusted at once. */
     if (tiles->is_edited)
-        self->trusted_work = self->all_work + stake / (request.step < LONG_STEP ? 1 : 4);
+        self->trusted_work = self->all_work + stake / (is_promising(self, request) ? 8 : 1);
     bool is_calm = self->tile_rate < self->calm_rate || self->all_work >= self->calm_work;
     if (self->all_work >= self->trusted_work && is_calm && allowance(self, request) >= stake)
         return start_trial(self, stake, conversion, error);
     /* Short runs keep the rate fresh, and notice a shortage of memory in time. */
     int64_t start = self->current->generation;
-    if (!tiles_advance(tiles, request.left, stake / 8, error))
+    if (!tiles_advance(tiles, request.left, stake / 16, error))
         return false;
     self->tile_rate = take_work(self) / (self->current->generation - start);
     return true;
@@ -150,6 +158,7 @@ static bool review(struct adaptive *self, struct request request, struct lifegen
     double probe_work =
         2 * CONVERSION_WORK * summary.leaves + 4 * busy_rate + PROBE_GENERATIONS * old_rate + LEAST_STAKE / 16.0;
     bool can_leave = can_hold_leaves(self, summary.leaves) && hashlife->tree.level < 64;
+    self->is_large = summary.leaves >= LARGE_TILES;
     bool is_spent = allowance(self, request) <= 0;
     double needed_work = (is_spent ? 2 : 24) * probe_work;
     if (can_leave && stay->work >= needed_work) {

@@ -14,37 +14,50 @@ static struct rect tiles_under(const struct tiles *self, struct rect window)
                          ((window.bottom - 1) >> level) + 1};
 }
 
-static bool visit_tile(const struct tiles *self, uint32_t index, struct block_visitor visitor,
-                       struct lifegen_error *error)
+typedef bool tile_visitor(struct tiles *self, uint32_t index, void *context, struct lifegen_error *error);
+
+/* Those that meet the window and are not empty. */
+static inline __attribute__((always_inline)) bool
+visit_tiles(struct tiles *self, struct rect window, tile_visitor *visit, void *context, struct lifegen_error *error)
 {
+    enum { FINDING_WORK = 16, PASSING_WORK = 4 };
+    if (rect_is_empty(window))
+        return true;
+    tiles_measure(self);
+    int parity = tiles_parity(self);
+    struct rect area = tiles_under(self, window);
+    if (rect_cell_count(area) * FINDING_WORK < self->count * PASSING_WORK) {
+        self->work += rect_cell_count(area) * FINDING_WORK;
+        for (int64_t y = area.top; y < area.bottom; y++)
+            for (int64_t x = area.left; x < area.right; x++) {
+                uint32_t index = tiles_find(self, x, y);
+                if (self->tiles[index].tally.populations[parity] && !visit(self, index, context, error))
+                    return false;
+            }
+        return true;
+    }
+    self->work += self->count * PASSING_WORK;
+    for (uint32_t i = 1; i < self->count; i++) {
+        const struct tile *tile = &self->tiles[i];
+        bool is_inside = tile->x >= area.left && tile->x < area.right && tile->y >= area.top && tile->y < area.bottom;
+        if (is_inside && tile->tally.populations[parity] && !visit(self, i, context, error))
+            return false;
+    }
+    return true;
+}
+
+static bool visit_block(struct tiles *self, uint32_t index, void *context, struct lifegen_error *error)
+{
+    const struct block_visitor *visitor = context;
     const struct tile *tile = &self->tiles[index];
-    return !tile->tally.populations[tiles_parity(self)] ||
-           visitor.visit(visitor.context, tile->x * self->format.side, tile->y * self->format.side,
-                         tile_block(self, index, tiles_parity(self)), error);
+    return visitor->visit(visitor->context, tile->x * self->format.side, tile->y * self->format.side,
+                          tile_block(self, index, tiles_parity(self)), error);
 }
 
 static bool walk(struct universe *universe, struct rect window, struct block_visitor visitor,
                  struct lifegen_error *error)
 {
-    struct tiles *self = (struct tiles *)universe;
-    if (rect_is_empty(window))
-        return true;
-    tiles_measure(self);
-    struct rect area = tiles_under(self, window);
-    if ((cell_count)rect_width(area) * rect_height(area) < self->count / 4) {
-        for (int64_t y = area.top; y < area.bottom; y++)
-            for (int64_t x = area.left; x < area.right; x++)
-                if (!visit_tile(self, tiles_find(self, x, y), visitor, error))
-                    return false;
-        return true;
-    }
-    for (uint32_t i = 1; i < self->count; i++) {
-        const struct tile *tile = &self->tiles[i];
-        bool is_inside = tile->x >= area.left && tile->x < area.right && tile->y >= area.top && tile->y < area.bottom;
-        if (is_inside && !visit_tile(self, i, visitor, error))
-            return false;
-    }
-    return true;
+    return visit_tiles((struct tiles *)universe, window, visit_block, &visitor, error);
 }
 
 /* `model` has everything but a format and arrays of its own. */
@@ -172,21 +185,23 @@ struct counting {
     uint64_t *sums; /* for squares of so many cells that adding floats would round */
 };
 
-static bool count_block(void *context, int64_t left, int64_t top, const void *block, struct lifegen_error *error)
+static inline bool count_tile(struct tiles *self, uint32_t index, void *context, struct lifegen_error *error)
 {
     (void)error;
     const struct counting *counting = context;
     const struct square_counts *counts = &counting->counts;
-    if (counts->shift < counts->format->level) {
-        square_counts_set_block(counts, left, top, block);
+    const struct tile *tile = &self->tiles[index];
+    int64_t left = tile->x * self->format.side, top = tile->y * self->format.side;
+    if (counts->shift < self->format.level) {
+        square_counts_set_block(counts, left, top, tile_block(self, index, tiles_parity(self)));
         return true;
     }
-    uint32_t population = counts->format->kernel->measure(counts->format, block).population;
-    size_t index = square_counts_index(counts, left >> counts->shift, top >> counts->shift);
+    uint32_t population = tile->tally.populations[tiles_parity(self)];
+    size_t square = square_counts_index(counts, left >> counts->shift, top >> counts->shift);
     if (counting->sums)
-        counts->populations[index] = counting->sums[index] += population;
+        counts->populations[square] = counting->sums[square] += population;
     else
-        counts->populations[index] += population;
+        counts->populations[square] += population;
     return true;
 }
 
@@ -203,7 +218,7 @@ static bool read_blocks(struct universe *universe, struct rect blocks, int shift
     }
     memset(populations, 0, count * sizeof *populations);
     bool done =
-        walk(universe, square_counts_window(&counting.counts), (struct block_visitor){count_block, &counting}, error);
+        visit_tiles((struct tiles *)universe, square_counts_window(&counting.counts), count_tile, &counting, error);
     free(counting.sums);
     return done;
 }

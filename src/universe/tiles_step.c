@@ -6,7 +6,8 @@
 
 #include "universe/tiles.h"
 
-enum { REVIEW_GENERATIONS = 16, POLL_TILES = 1 << 12, POLL_WORK = 1 << 22, GENERATION_WORK = 20 };
+enum { REVIEW_GENERATIONS = 16, POLL_TILES = 1 << 12, CACHED_TILES = 1 << 15 };
+enum { POLL_WORK = 1 << 22, GENERATION_WORK = 20, MISS_WORK = 20 };
 
 /* A costly circuit needs to know each generation which rows are awake. */
 static bool is_cheap(const struct block_format *format)
@@ -129,7 +130,8 @@ static bool step_awake(struct tiles *self, bool is_review, struct lifegen_error 
     for (size_t i = 0; self->has_rim && i < self->report_count; i++)
         if (self->links[self->reports[i].index].is_on_rim && !tile_step_on_rim(self, &self->reports[i], error))
             return false;
-    self->work += GENERATION_WORK + self->awake.count * self->tile_work;
+    bool is_in_cache = self->awake.count < CACHED_TILES;
+    self->work += GENERATION_WORK + self->awake.count * (self->tile_work + (is_in_cache ? 0 : MISS_WORK));
     return true;
 }
 

@@ -5,7 +5,7 @@
 #include "base/memory.h"
 #include "universe/tiles.h"
 
-enum { MAX_TILES = 1 << 30, SMALL_CAPACITY = 1 << 12 };
+enum { MAX_TILES = 1 << 30, SMALL_CAPACITY = 1 << 12, LARGE_ARRAY_BYTES = 4 * HUGE_PAGE_BYTES };
 
 static uint32_t *find_slot(const struct tiles *self, int64_t x, int64_t y)
 {
@@ -55,6 +55,8 @@ bool tiles_copy_arrays(struct tiles *self, size_t capacity, struct lifegen_error
     if (!memory)
         return false;
     self->memory = memory;
+    if (capacity * self->format.bytes >= LARGE_ARRAY_BYTES)
+        ask_for_large_pages(memory, capacity * bytes_per_tile(&self->format));
     char *cursor = memory + -(uintptr_t)memory % CACHE_LINE_BYTES;
     for (int which = 0; which < BLOCKS_PER_TILE; which++) {
         bool is_in_use = which == COUNTED_BLOCK ? self->has_census : self->is_linked || which == tiles_parity(self);
@@ -103,11 +105,7 @@ bool tiles_reserve(struct tiles *self, cell_count count, struct lifegen_error *e
     cell_count capacity = (count / FIRST_TILES + 2) * FIRST_TILES;
     if (capacity <= self->capacity || capacity > affordable_capacity(self) / 4)
         return true;
-    if (!resize(self, (size_t)capacity, error))
-        return false;
-    ask_for_large_pages(self->blocks[tiles_parity(self)], self->capacity * self->format.bytes);
-    ask_for_large_pages(self->tiles, self->capacity * sizeof *self->tiles);
-    return true;
+    return resize(self, (size_t)capacity, error);
 }
 
 /* Along one axis of `size` cells, which is 0 if it is unbounded. */
