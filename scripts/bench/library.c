@@ -1,4 +1,4 @@
-/* Usage: library TASK SIZE GENERATIONS. Does through the C API what a command line would do, for comparison.
+/* Usage: library TASK SIZE GENERATIONS [RULE]. Does through the C API what a command line would do, for comparison.
  * TASK is "step" (one generation a call), "rgb" (every frame to standard output) or the name of a file to save. */
 #include <stdio.h>
 #include <stdlib.h>
@@ -28,9 +28,10 @@ static bool run(struct lifegen *life, const char *task, const char *generations,
 
 int main(int argc, char **argv)
 {
-    struct lifegen_error error = {.message = "usage: library TASK SIZE GENERATIONS"};
-    struct lifegen *life = argc == 4 ? lifegen_create(&error) : NULL;
-    bool is_done = life && lifegen_set(life, "size", argv[2], &error) && lifegen_load(life, NULL, &error) &&
+    struct lifegen_error error = {.message = "usage: library TASK SIZE GENERATIONS [RULE]"};
+    struct lifegen *life = argc == 4 || argc == 5 ? lifegen_create(&error) : NULL;
+    bool is_done = life && lifegen_set(life, "size", argv[2], &error) &&
+                   (argc == 4 || lifegen_set(life, "rule", argv[4], &error)) && lifegen_load(life, NULL, &error) &&
                    run(life, argv[1], argv[3], &error);
     if (!is_done)
         fprintf(stderr, "%s\n", error.message);
