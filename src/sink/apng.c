@@ -73,7 +73,7 @@ static bool apng_encode(struct sink *sink, const struct sink_task *task, struct 
     png_save_uint_32(number, (png_uint_32)(2 * frame));
     pixels->stream.size = 0;
     buffer_append(&pixels->stream, number, frame ? sizeof number : 0);
-    return png_pixels_compress(pixels, task->frame, area, error) &&
+    return png_pixels_compress(pixels, task->frame, area, 1, error) &&
            png_append_chunk(task->packet, "fcTL", control, sizeof control, error) &&
            png_append_chunk(task->packet, frame ? "fdAT" : "IDAT", pixels->stream.bytes, pixels->stream.size, error) &&
            (frame < sink->recording->frames - 1 || png_append_chunk(task->packet, "IEND", NULL, 0, error));

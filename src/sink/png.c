@@ -10,9 +10,11 @@ static bool png_encode(struct sink *sink, const struct sink_task *task, struct l
     struct png_sink *png = (struct png_sink *)sink;
     struct png_pixels *pixels = &png->workers[task->worker];
     const struct canvas *canvas = sink->recording->canvas;
+    int threads = sink->destination->type->is_sequence ? 1 : sink->recording->host->threads;
     pixels->stream.size = 0;
     buffer_append(task->packet, png->header.bytes, png->header.size);
-    return png_pixels_compress(pixels, task->frame, (struct rect){0, 0, canvas->width_px, canvas->height_px}, error) &&
+    return png_pixels_compress(pixels, task->frame, (struct rect){0, 0, canvas->width_px, canvas->height_px}, threads,
+                               error) &&
            png_append_chunk(task->packet, "IDAT", pixels->stream.bytes, pixels->stream.size, error) &&
            png_append_chunk(task->packet, "IEND", NULL, 0, error);
 }

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/crew.h"
 #include "base/memory.h"
 #include "sink/png_chunks.h"
 
@@ -12,6 +13,9 @@ enum { BATCH_BYTES = 1 << 14, WINDOW_BITS = 15, MEMORY_LEVEL = 8 };
 
 /* Once it has seen twice its window, zlib keeps sliding hash tables that Z_RLE never uses. A full flush rewinds it. */
 enum { REWIND_BYTES = (2 << WINDOW_BITS) - 1024 };
+
+/* A smaller part does not repay its thread. */
+enum { MIN_PART_REWINDS = 16 };
 
 /* zlib gets a raw stream, and its checksum of a repeated row is taken once, not for every byte of every such row. */
 static const uint8_t zlib_header[] = {0x78, 0x01};
@@ -111,14 +115,78 @@ bool png_pixels_end(struct png_pixels *pixels, struct lifegen_error *error)
     return buffer_check(&pixels->lines, error) && buffer_check(&pixels->stream, error);
 }
 
-bool png_pixels_compress(struct png_pixels *pixels, const struct frame *frame, struct rect area,
+static void add_rows(struct png_pixels *pixels, const struct frame *frame, struct rect area, int64_t top,
+                     int64_t bottom)
+{
+    for (int64_t y = top; y < bottom; y++)
+        png_pixels_add_row(pixels,
+                           y > area.top && frame->rows[y] == frame->rows[y - 1] ? NULL : frame->rows[y] + area.left);
+}
+
+/* zlib starts afresh at each rewind, so parts that are cut there join up into the bytes that one thread would give. */
+struct parts {
+    const struct frame *frame;
+    struct rect area;
+    int64_t rows_each;
+    struct png_pixels *pixels;
+};
+
+static int64_t count_rows(const struct parts *parts, int part)
+{
+    return min_int64(parts->rows_each, (int64_t)rect_height(parts->area) - part * parts->rows_each);
+}
+
+static bool compress_part(void *context, int part, __attribute__((unused)) int worker)
+{
+    const struct parts *parts = context;
+    int64_t top = parts->area.top + part * parts->rows_each;
+    add_rows(&parts->pixels[part], parts->frame, parts->area, top, top + count_rows(parts, part));
+    return true;
+}
+
+/* Leaves `whole` as if it had been given every row, with those after the last rewind still waiting. */
+static bool join_part(struct png_pixels *whole, const struct png_pixels *part, int64_t rows,
+                      struct lifegen_error *error)
+{
+    if (!buffer_check(&part->lines, error) || !buffer_check(&part->stream, error))
+        return false;
+    whole->checksum = adler32_combine(whole->checksum, part->checksum, (z_off_t)((size_t)rows * part->line_bytes));
+    buffer_append(&whole->stream, part->stream.bytes + sizeof zlib_header, part->stream.size - sizeof zlib_header);
+    buffer_append(&whole->lines, part->lines.bytes, part->lines.size);
+    return true;
+}
+
+static bool add_parts(struct png_pixels *whole, struct parts parts, struct lifegen_error *error)
+{
+    int count = (int)ceiling_divide((int64_t)rect_height(parts.area), parts.rows_each);
+    struct crew *crew = NULL;
+    bool added =
+        (parts.pixels = allocate((size_t)count, sizeof *parts.pixels, error)) && (crew = crew_create(count, error));
+    for (int part = 0; added && part < count; part++)
+        added = png_pixels_begin(&parts.pixels[part], whole->width_px, parts.frame->canvas->color_count, error);
+    added = added && crew_run(crew, compress_part, &parts, count);
+    crew_free(crew);
+    for (int part = 0; parts.pixels && part < count; part++) {
+        added = added && join_part(whole, &parts.pixels[part], count_rows(&parts, part), error);
+        png_pixels_free(&parts.pixels[part]);
+    }
+    free(parts.pixels);
+    return added;
+}
+
+bool png_pixels_compress(struct png_pixels *pixels, const struct frame *frame, struct rect area, int threads,
                          struct lifegen_error *error)
 {
     if (!png_pixels_begin(pixels, (int)rect_width(area), frame->canvas->color_count, error))
         return false;
-    for (int64_t y = area.top; y < area.bottom; y++)
-        png_pixels_add_row(pixels,
-                           y > area.top && frame->rows[y] == frame->rows[y - 1] ? NULL : frame->rows[y] + area.left);
+    int64_t rewind_rows = max_int64(1, REWIND_BYTES / (int64_t)pixels->line_bytes);
+    int64_t rewinds = ceiling_divide((int64_t)rect_height(area), rewind_rows);
+    int64_t part_count = min_int64(threads, rewinds / MIN_PART_REWINDS);
+    if (part_count < 2)
+        add_rows(pixels, frame, area, area.top, area.bottom);
+    else if (!add_parts(pixels, (struct parts){frame, area, ceiling_divide(rewinds, part_count) * rewind_rows, NULL},
+                        error))
+        return false;
     return png_pixels_end(pixels, error);
 }
 

@@ -27,8 +27,8 @@ void png_pixels_add_row(struct png_pixels *pixels, const uint8_t *row);
 
 bool png_pixels_end(struct png_pixels *pixels, struct lifegen_error *error);
 
-/* All three steps for part of a frame. */
-bool png_pixels_compress(struct png_pixels *pixels, const struct frame *frame, struct rect area,
+/* All three steps for part of a frame. A large one is shared among the threads, to the same bytes. */
+bool png_pixels_compress(struct png_pixels *pixels, const struct frame *frame, struct rect area, int threads,
                          struct lifegen_error *error);
 
 void png_pixels_free(struct png_pixels *pixels);

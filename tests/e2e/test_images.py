@@ -116,6 +116,16 @@ def test_bytes_do_not_depend_on_threads():
     assert saved(1) == saved(2) == saved(7)
 
 
+@pytest.mark.parametrize("size, cell", [("401x901", 3), ("1007x2048", 1), ("65001x50", 1)])
+def test_a_large_still_is_the_same_from_any_number_of_threads(size, cell):
+    def saved(threads, name):
+        lifegen("--size", size, "--cell", cell, "--bare", "--color-by", "trail", "--frames", 1, "--threads", threads,
+                "-o", name)
+        return Path(name).read_bytes()
+    assert saved(1, "a.png") == saved(2, "a.png") == saved(7, "a.png")
+    assert pillow_frames("a.png").tobytes() == saved(1, "a.rgb")
+
+
 @pytest.mark.parametrize("name", ["a.gif", "a.apng", "a.png"])
 def test_the_stored_command_makes_the_file_again(name):
     lifegen("gosper", "-n", 3, "--title", "«{gen}» 'é' $HOME " + "long " * 60, "-o", name)
