@@ -26,10 +26,20 @@ ALWAYS_INLINE struct trio trio_at(const uint8_t *cells, const struct shuffles *s
     return trio_of(vector_load_once(cells - 1), own, vector_load_once(cells + 1));
 }
 
+/* A copy cannot be written by a stepper's stores, so the few terms of a totalistic rule can stay in registers. The
+ * many leaves of a map are better left where they are. */
+ALWAYS_INLINE const struct circuit *at_hand(enum circuit_kind kind, const struct circuit *circuit, struct circuit *copy)
+{
+    if (kind < CIRCUIT_MOORE || kind >= CIRCUIT_ISOTROPIC)
+        return circuit;
+    memcpy(copy->leaves, circuit->leaves, CIRCUIT_TERMS);
+    memcpy(copy->terms, circuit->terms, sizeof copy->terms);
+    return copy;
+}
+
 /* Down a column of vectors, so that row sums stay in registers. */
-ALWAYS_INLINE void step_column(enum circuit_kind kind, const struct circuit *restrict circuit,
-                               const struct shuffles *shuffles, const uint8_t *cells, uint8_t *next, ptrdiff_t stride,
-                               int rows)
+ALWAYS_INLINE void step_column(enum circuit_kind kind, const struct circuit *circuit, const struct shuffles *shuffles,
+                               const uint8_t *cells, uint8_t *next, ptrdiff_t stride, int rows)
 {
     struct trio above = trio_at(cells - stride, shuffles), middle = trio_at(cells, shuffles);
     /* Several rows a turn let the sums change places without being copied. */
@@ -48,9 +58,11 @@ ALWAYS_INLINE void step_column(enum circuit_kind kind, const struct circuit *res
     }
 }
 
-ALWAYS_INLINE void step(enum circuit_kind kind, const struct circuit *restrict circuit, ptrdiff_t stride,
+ALWAYS_INLINE void step(enum circuit_kind kind, const struct circuit *circuit, ptrdiff_t stride,
                         struct band_block block)
 {
+    struct circuit copy;
+    circuit = at_hand(kind, circuit, &copy);
     for (int x = 0; x < block.width; x += LANES)
         step_column(kind, circuit, NULL, block.cells + x, block.next + x, stride, block.rows);
 }
@@ -129,10 +141,12 @@ static bool prepare_narrow(struct narrow_rows *narrow, const struct planes *shap
     return true;
 }
 
-ALWAYS_INLINE void step_narrow(enum circuit_kind kind, const struct circuit *restrict circuit,
+ALWAYS_INLINE void step_narrow(enum circuit_kind kind, const struct circuit *circuit,
                                const struct narrow_rows *restrict narrow, struct planes from, uint8_t *next,
                                int generations)
 {
+    struct circuit copy;
+    circuit = at_hand(kind, circuit, &copy);
     for (; generations > 0; generations--) {
         join(&from, narrow->wraps);
         for (int x = 0; x < from.width; x += LANES) {

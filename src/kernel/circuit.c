@@ -1,5 +1,7 @@
 #include "kernel/circuit.h"
 
+#include "kernel/isotropic_fit.h"
+
 enum { NW = 256, N = 128, NE = 64, W = 32, CENTRE = 16, E = 8, SW = 4, S = 2, SE = 1 };
 
 /* The Moebius transform turns a truth table into the terms of its exclusive-or of products. A leaf is four terms. */
@@ -28,29 +30,11 @@ static bool is_isotropic(const uint8_t *next)
     return true;
 }
 
-/* One function of the corners and the centre for each product of edge cells that isotropic_next uses. */
-static void prepare_isotropic(struct circuit *circuit, const uint8_t *next)
-{
-    uint8_t tables[6][32];
-    for (int i = 0; i < 32; i++) {
-        const uint8_t *with =
-            next + (i & 1 ? SE : 0) + (i & 2 ? SW : 0) + (i & 4 ? NE : 0) + (i & 8 ? NW : 0) + (i & CENTRE);
-        tables[0][i] = with[0];
-        tables[1][i] = with[N] ^ with[0];
-        tables[2][i] = with[N | S] ^ with[N];
-        tables[3][i] = with[N | W] ^ with[N];
-        tables[4][i] = with[N | S | W] ^ with[N | S] ^ tables[3][i];
-        tables[5][i] = with[N | S | W | E] ^ with[N | S | W];
-    }
-    for (int i = 0; i < 6; i++)
-        make_leaves(tables[i], 32, &circuit->leaves[8 * i]);
-}
-
 static void prepare_map(struct circuit *circuit, struct rule_phase phase)
 {
     circuit->kind = is_isotropic(phase.next) ? CIRCUIT_ISOTROPIC : CIRCUIT_MAP;
     if (circuit->kind == CIRCUIT_ISOTROPIC)
-        prepare_isotropic(circuit, phase.next);
+        isotropic_fit(circuit, phase.next);
     else
         make_leaves(phase.next, sizeof phase.next, circuit->leaves);
 }

@@ -33,7 +33,7 @@
 #define CIRCUIT_ENUMERATOR(name, birth, survival) CIRCUIT_##name,
 enum circuit_kind { CIRCUIT_KINDS(CIRCUIT_ENUMERATOR) CIRCUIT_KIND_COUNT };
 
-enum { CIRCUIT_TERMS = 9, CIRCUIT_LEAVES = 128, LEAF_SCALE = 8, MAX_AGE_PLANES = 8 };
+enum { CIRCUIT_TERMS = 9, ISOTROPIC_LEAVES = 28, CIRCUIT_LEAVES = 128, LEAF_SCALE = 8, MAX_AGE_PLANES = 8 };
 
 /* One phase of a rule. It is plain data: copy it freely. */
 struct circuit {

@@ -125,34 +125,71 @@ ALWAYS_INLINE void tabulate_polynomials(vector polynomials[16], vector a, vector
         polynomials[i] = polynomials[i & (i - 1)] ^ products[__builtin_ctz(i)];
 }
 
-ALWAYS_INLINE void swap_where(vector where, vector *a, vector *b)
+/* Facts about a cell's neighbours that turning or reflecting them does not change. With the parity of their count,
+ * these tell all 51 arrangements apart. The "sides" are N, S, W and E. */
+enum feature {
+    ODD_SIDES,
+    BENT_SIDES, /* just two, and not opposite */
+    OPPOSITE_SIDES,
+    ALL_SIDES,
+    BENT_CORNERS,
+    OPPOSITE_CORNERS,
+    ALL_CORNERS,
+    ODD_TOUCHES, /* of a side and a corner */
+    THREE_TOUCH, /* in a row, round the cell */
+    FEATURE_COUNT,
+};
+
+/* Returns the parity. */
+ALWAYS_INLINE vector find_features(vector features[FEATURE_COUNT], struct trio above, struct trio middle,
+                                   struct trio below)
 {
-    vector change = (*a ^ *b) & where;
-    *a ^= change;
-    *b ^= change;
+    vector n = above.centre, s = below.centre, w = middle.west, e = middle.east;
+    vector nw = above.west, ne = above.east, sw = below.west, se = below.east;
+    struct sum down = add_two(n, s), across = middle.sides, falling = add_two(nw, se), rising = add_two(ne, sw);
+    vector odd_corners = falling.ones ^ rising.ones;
+    features[ODD_SIDES] = down.ones ^ across.ones;
+    features[BENT_SIDES] = down.ones & across.ones;
+    features[OPPOSITE_SIDES] = down.twos | across.twos;
+    features[ALL_SIDES] = down.twos & across.twos;
+    features[BENT_CORNERS] = falling.ones & rising.ones;
+    features[OPPOSITE_CORNERS] = falling.twos | rising.twos;
+    features[ALL_CORNERS] = falling.twos & rising.twos;
+    features[ODD_TOUCHES] = (down.ones & above.sides.ones) ^ (across.ones & (nw ^ sw)) ^ (odd_corners & (s ^ e));
+    features[THREE_TOUCH] =
+        (((w | ne) & nw) & n) | (((n | se) & ne) & e) | (((e | sw) & se) & s) | (((s | nw) & sw) & w);
+    return features[ODD_SIDES] ^ odd_corners;
 }
 
-/* Each cell's block is reflected until its live edge cells are N, N S, N W, N S W, all or none. That leaves six
- * functions of the corners and the centre, which is well under half the work of any map. */
+/* Any isotropic rule is a quadratic in the features, whose coefficients are polynomials in the parity and the cell. A
+ * search found these products. They make 28 leaves, where the even arrangements alone need 27. */
 ALWAYS_INLINE vector isotropic_next(const struct circuit *circuit, struct trio above, struct trio middle,
                                     struct trio below)
 {
-    vector nw = above.west, ne = above.east, sw = below.west, se = below.east;
-    swap_where(middle.east & ~middle.west, &nw, &ne);
-    swap_where(middle.east & ~middle.west, &sw, &se);
-    swap_where(below.centre & ~above.centre, &nw, &sw);
-    swap_where(below.centre & ~above.centre, &ne, &se);
-    vector one_across = middle.west | middle.east, two_across = middle.west & middle.east;
-    vector one_down = above.centre | below.centre, two_down = above.centre & below.centre;
-    swap_where((one_across & ~one_down) | (two_across & ~two_down), &ne, &sw);
-    vector north = one_down | one_across, south = two_down | two_across;
-    vector west = one_down & one_across, east = two_down & two_across;
-    const vector products[6] = {~(vector){0}, north, south, west, south & west, east};
-    vector polynomials[16], next = {0};
-    tabulate_polynomials(polynomials, se, sw);
-#pragma GCC unroll 6
-    for (int i = 0; i < 6; i++)
-        next ^= products[i] & map_branch(polynomials, &circuit->leaves[8 * i], ne, nw, middle.centre);
+#define ADD_IF(sum, a, b) ((sum) ^ ((a) & (b)))
+#define WITH(feature) (1 << (feature))
+    static const unsigned partners[FEATURE_COUNT] = {
+        [BENT_CORNERS] = WITH(ODD_TOUCHES),
+        [OPPOSITE_CORNERS] = WITH(ODD_SIDES) | WITH(BENT_SIDES) | WITH(ALL_SIDES),
+        [OPPOSITE_SIDES] = WITH(ODD_SIDES) | WITH(ALL_SIDES) | WITH(BENT_CORNERS) | WITH(OPPOSITE_CORNERS) |
+                           WITH(ALL_CORNERS) | WITH(ODD_TOUCHES),
+        [THREE_TOUCH] = WITH(THREE_TOUCH) - 1, /* all the others */
+    };
+    vector features[FEATURE_COUNT], polynomials[16];
+    tabulate_polynomials(polynomials, find_features(features, above, middle, below), middle.centre);
+    const uint8_t *leaf = circuit->leaves;
+    vector next = leaf_of(polynomials, *leaf++);
+#pragma GCC unroll 9
+    for (int i = 0; i < FEATURE_COUNT; i++) {
+        vector factor = leaf_of(polynomials, *leaf++);
+#pragma GCC unroll 9
+        for (int j = 0; j < FEATURE_COUNT; j++)
+            if (partners[i] & WITH(j)) {
+                vector coefficient = leaf_of(polynomials, *leaf++);
+                factor = GATE(ADD_IF, factor, features[j], coefficient);
+            }
+        next = GATE(ADD_IF, next, features[i], factor);
+    }
     return next;
 }
 

@@ -1,4 +1,5 @@
-/* The widest vector of the instruction set being compiled for. Only *_simd.c files include this. */
+/* The widest vector of the instruction set being compiled for. It is for *_simd.c files; any other gets the baseline's.
+ */
 #pragma once
 
 #include <stdint.h>

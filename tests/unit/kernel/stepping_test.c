@@ -72,6 +72,17 @@ TEST(random_map_rules)
     check_family(RULE_MAP, 1, 16);
 }
 
+/* The circuit is fitted to each rule, so every arrangement must be within its reach. */
+TEST(each_isotropic_arrangement_alone)
+{
+    const char *const letters[] = {"", "ce", "cekain", "cekainyqjr", "cekainyqjrtwz", "cekainyqjr", "cekain", "ce", ""};
+    uint64_t seed = 5;
+    for (int count = 1; count < 8; count++)
+        for (const char *letter = letters[count]; *letter; letter++)
+            check_steps(rule_from("B%d%c/S0%d-%c8", count, *letter, count, *letter),
+                        (struct grid){.edge = EDGE_TORUS, .width = 90, .height = 90}, 1, (int[]){1, 0}, &seed);
+}
+
 TEST(random_trees)
 {
     check_family(RULE_TREE, 1, 16);
@@ -181,6 +192,7 @@ int main(void)
         cmocka_unit_test(every_instruction_set_is_tested),
         cmocka_unit_test(random_totalistic_rules),
         cmocka_unit_test(random_map_rules),
+        cmocka_unit_test(each_isotropic_arrangement_alone),
         cmocka_unit_test(random_trees),
         cmocka_unit_test(random_larger_rules),
         cmocka_unit_test(random_cyclic_rules),
