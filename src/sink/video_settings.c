@@ -37,7 +37,7 @@ struct tuning {
 /* Cells of two tones make few enough shapes that a wider search finds exact copies. With more, it finds little. */
 struct tunings {
     struct tuning two_tones[GEOMETRY_COUNT], many_tones[GEOMETRY_COUNT];
-    int coarsest_for_text; /* past this quantiser, a title's old digits leave ghosts */
+    int coarsest_for_text; /* a titled picture is for show: this keeps its digits and flat colours clean */
     struct tuning by_quality[QUALITY_FAST + 1];
 };
 
@@ -69,7 +69,7 @@ static const struct tunings h264 = {
             [GRAIN] = {22, "cabac=0:ref=2"},
             [SHADED] = {22, "cabac=0:partitions=p8x8,i4x4:ref=2"},
         },
-    .coarsest_for_text = 32,
+    .coarsest_for_text = 26,
     .by_quality =
         {
             [QUALITY_FAST] = {0, "cabac=0:partitions=none:ref=1:me=dia"},
