@@ -15,8 +15,10 @@ struct adaptive {
     struct universe *current;
     struct store *store; /* outlives each trial, so that the next starts with what the last learnt */
 
-    double tile_rate;    /* work a generation */
-    double trusted_work; /* until all_work reaches this, that rate says little */
+    double tile_rate; /* work a generation */
+    /* That rate says little until all_work has reached this, and new tiles have had their first generations. */
+    double trusted_work;
+    int awake_generations;
     bool is_large;
     double all_work;
     double loss;  /* HashLife's, less what it has won since */

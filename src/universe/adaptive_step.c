@@ -116,16 +116,21 @@ static bool step_on_tiles(struct adaptive *self, struct request request, struct 
     double conversion = (double)CONVERSION_WORK * tiles->count;
     double stake = fmax(fmax(self->stake, LEAST_STAKE), 4 * conversion);
     /* Many patterns settle early, and new tiles are all awake, so the rate is not trusted at once. */
-    if (tiles->is_edited)
+    if (tiles->is_edited) {
         self->trusted_work = self->all_work + stake / (is_promising(self, request) ? 8 : 1);
+        self->awake_generations = 3;
+    }
     bool is_calm = self->tile_rate < self->calm_rate || self->all_work >= self->calm_work;
-    if (self->all_work >= self->trusted_work && is_calm && allowance(self, request) >= stake)
+    if (self->all_work >= self->trusted_work && self->awake_generations <= 0 && is_calm &&
+        allowance(self, request) >= stake)
         return start_trial(self, stake, conversion, error);
     /* Short runs keep the rate fresh, and notice a shortage of memory in time. */
     int64_t start = self->current->generation;
     if (!tiles_advance(tiles, request.left, stake / 16, error))
         return false;
-    self->tile_rate = take_work(self) / (self->current->generation - start);
+    int64_t done = self->current->generation - start;
+    self->tile_rate = take_work(self) / done;
+    self->awake_generations -= min_int64(done, self->awake_generations);
     return true;
 }
 
@@ -220,7 +225,9 @@ static bool step_on_hashlife(struct adaptive *self, struct request request, stru
     stay->work += work;
     stay->generations += done;
     bool can_double = done == request.left || (passed + done) / stay->stride % 2 == 0;
-    if (done == span && can_double && stay->stride <= request.step && stay->stride < INT64_C(1) << 62)
+    /* A stride that has to be given up is all loss. */
+    bool can_afford = 2 * (work - self->tile_rate * done) < spare;
+    if (done == span && can_double && can_afford && stay->stride <= request.step && stay->stride < INT64_C(1) << 62)
         stay->stride *= 2;
     return true;
 }
