@@ -256,6 +256,68 @@ TEST(trees_go_out_and_come_back_anywhere)
     }
 }
 
+static void assert_same_squares(struct universe *a, struct universe *b, struct rect squares, int shift)
+{
+    struct lifegen_error error;
+    size_t count = rect_width(squares) * rect_height(squares);
+    float *populations = calloc(2 * count, sizeof *populations);
+    assert_succeeds(universe_read_blocks(a, squares, shift, populations, &error));
+    assert_succeeds(universe_read_blocks(b, squares, shift, populations + count, &error));
+    assert_memory_equal(populations, populations + count, count * sizeof *populations);
+    free(populations);
+}
+
+/* The soup fills its root, so that the last row hangs below the aligned square. */
+static void check_dropped_tree(const struct rule *rule, int side, uint64_t *seed)
+{
+    struct lifegen_error error;
+    struct plain plain = plain_create(rule, (struct grid){.edge = EDGE_DEAD, .width = side, .height = side});
+    plain_scatter(&plain, grid_area(&plain.grid), 40, seed);
+    struct universe *source = open_universe(ENGINE_HASHLIFE, rule, &host);
+    struct universe *tiles = open_universe(ENGINE_TILES, rule, &host);
+    struct universe *aligned = open_universe(ENGINE_HASHLIFE, rule, &host);
+    struct universe *dropped = open_universe(ENGINE_HASHLIFE, rule, &host);
+    plain_copy_to(&plain, source, -side / 2, -side / 2);
+    plain_copy_to(&plain, tiles, -side / 2, 1 - side / 2);
+    plain_copy_to(&plain, aligned, -side / 2, 1 - side / 2);
+    struct pattern pattern = {0};
+    assert_succeeds(universe_export(source, true, &pattern, &error));
+    pattern.tree.centre_y = 1;
+    assert_succeeds(pattern_measure(&pattern, &error));
+    census_of(dropped);
+    assert_succeeds(universe_add_pattern(dropped, &pattern, &error));
+    assert_int_equal(((struct hashlife *)dropped)->tree.drop, 1);
+    assert_matches_plain(dropped, &plain, -side / 2, 1 - side / 2);
+    assert_true(census_of(dropped).births == census_of(tiles).population);
+    for (int round = 0; round < 3; round++) {
+        for (int shift = 0; shift < 10; shift++)
+            assert_same_squares(dropped, tiles, (struct rect){-70, -70, 70, 70}, shift);
+        assert_true(are_identical(dropped, aligned) && are_identical(aligned, dropped));
+        struct universe *all[] = {tiles, aligned, dropped};
+        for (size_t i = 0; i < COUNT_OF(all); i++) {
+            add_rle_at(all[i], "3o$o!", 31 + round, side / 2);
+            step_by(all[i], 5);
+        }
+        assert_same_census(census_of(dropped), census_of(tiles));
+    }
+    struct universe *all[] = {source, tiles, aligned, dropped};
+    for (size_t i = 0; i < COUNT_OF(all); i++)
+        universe_free(all[i]);
+    pattern_free(&pattern);
+    free(plain.cells);
+}
+
+TEST(a_tree_centred_as_in_a_macrocell_file_stays_as_it_is)
+{
+    const char *const rules[] = {"Life", "WireWorld", "345/2/4"};
+    uint64_t seed = 8;
+    for (int i = 0; i < 9; i++) {
+        struct rule *rule = rule_from("%s", rules[i % COUNT_OF(rules)]);
+        check_dropped_tree(rule, 64 << i / 3, &seed);
+        rule_free(rule);
+    }
+}
+
 TEST(trees_smaller_than_a_leaf_load)
 {
     struct lifegen_error error;
@@ -325,6 +387,7 @@ int main(void)
         FRESH_TEST(leaving_space_is_an_error),
         FRESH_TEST(a_vast_tree_is_counted_exactly_and_read_by_the_window),
         FRESH_TEST(trees_go_out_and_come_back_anywhere),
+        FRESH_TEST(a_tree_centred_as_in_a_macrocell_file_stays_as_it_is),
         FRESH_TEST(trees_smaller_than_a_leaf_load),
         FRESH_TEST(a_long_step_can_be_cancelled),
     };
