@@ -40,7 +40,7 @@ struct quadnode {
 };
 
 struct quadtree {
-    struct quadnode *nodes; /* node 0 stands for an empty square of any level */
+    struct quadnode *nodes; /* node 0 stands for an empty square of any level, and no other is empty */
     size_t count, capacity;
     uint32_t root;
     int leaf_level;

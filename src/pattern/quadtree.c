@@ -1,7 +1,9 @@
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/memory.h"
 #include "pattern/cells.h"
+#include "pattern/quad_edges.h"
 
 bool quadtree_add(struct quadtree *tree, struct quadnode node, uint32_t *index, struct lifegen_error *error)
 {
@@ -22,73 +24,68 @@ void quadtree_free(struct quadtree *tree)
     *tree = (struct quadtree){0};
 }
 
-/* A node's cells: the first and last, along x and y, from its own corner. */
-struct summary {
-    cell_count population;
-    uint64_t first[2], last[2];
-    int highest_state;
-};
-
-static void include(struct summary *whole, const struct summary *part, uint64_t left, uint64_t top)
+/* `populations` has room for every node up to the root. */
+static void count_cells(const struct quadtree *tree, cell_count *populations, struct measurement *measured)
 {
-    if (!part->highest_state)
-        return;
-    for (int axis = 0; axis < 2; axis++) {
-        uint64_t first = part->first[axis] + (axis ? top : left), last = part->last[axis] + (axis ? top : left);
-        if (!whole->highest_state || first < whole->first[axis])
-            whole->first[axis] = first;
-        if (last > whole->last[axis])
-            whole->last[axis] = last;
+    for (size_t i = 1; i <= tree->root; i++) {
+        const struct quadnode *node = &tree->nodes[i];
+        const uint32_t *at = node->children;
+        if (node->level > tree->leaf_level) {
+            populations[i] = populations[at[0]] + populations[at[1]] + populations[at[2]] + populations[at[3]];
+        } else if (node->level == QUADTREE_BIT_LEAF_LEVEL) {
+            populations[i] = __builtin_popcountll(node->bits);
+            measured->highest_state = 1;
+        } else {
+            populations[i] = !!at[0] + !!at[1] + !!at[2] + !!at[3];
+            for (int cell = 0; cell < 4; cell++)
+                measured->highest_state = max_int(measured->highest_state, at[cell]);
+        }
     }
-    whole->population += part->population;
-    whole->highest_state = max_int(whole->highest_state, part->highest_state);
+    measured->population = populations[tree->root];
 }
 
-static struct summary summarise_bits(uint64_t bits)
+static int margin_of_bits(uint64_t bits, int edge)
 {
-    if (!bits)
-        return (struct summary){0};
-    uint64_t columns = bits | bits >> 32;
-    columns |= columns >> 16;
-    columns = (columns | columns >> 8) & 0xff;
-    return (struct summary){__builtin_popcountll(bits),
-                            {__builtin_ctzll(columns), __builtin_ctzll(bits) / 8},
-                            {63 - __builtin_clzll(columns), 7 - __builtin_clzll(bits) / 8},
-                            1};
+    if (edge % 2)
+        return (edge / 2 ? __builtin_clzll(bits) : __builtin_ctzll(bits)) / 8;
+    bits |= bits >> 32;
+    bits |= bits >> 16;
+    uint8_t columns = bits | bits >> 8;
+    return edge / 2 ? __builtin_clz(columns) - 24 : __builtin_ctz(columns);
 }
 
-static struct summary summarise(const struct quadtree *tree, const struct quadnode *node, const struct summary *earlier)
+/* The empty columns or rows along one edge of a node. `known` has each node's plus one, or 0. */
+static uint64_t margin_of(const struct quadtree *tree, uint32_t index, int edge, uint64_t *known)
 {
-    if (node->level == QUADTREE_BIT_LEAF_LEVEL && tree->leaf_level == QUADTREE_BIT_LEAF_LEVEL)
-        return summarise_bits(node->bits);
-    struct summary summary = {0};
-    uint64_t half = UINT64_C(1) << (node->level - 1);
-    for (unsigned i = 0; i < 4; i++) {
-        struct summary cell = {.population = 1, .highest_state = (int)node->children[i]};
-        include(&summary, node->level == tree->leaf_level ? &cell : &earlier[node->children[i]], i % 2 * half,
-                i / 2 * half);
+    const struct quadnode *node = &tree->nodes[index];
+    if (node->level == tree->leaf_level && node->level == QUADTREE_BIT_LEAF_LEVEL)
+        return margin_of_bits(node->bits, edge);
+    struct quad_half half = quad_half_nearest(node->children, edge);
+    if (node->level == tree->leaf_level)
+        return half.is_far;
+    if (!known[index]) {
+        uint64_t one = half.at[0] ? margin_of(tree, half.at[0], edge, known) : UINT64_MAX;
+        uint64_t other = half.at[1] ? margin_of(tree, half.at[1], edge, known) : UINT64_MAX;
+        known[index] = (one < other ? one : other) + ((uint64_t)half.is_far << (node->level - 1)) + 1;
     }
-    return summary;
+    return known[index] - 1;
 }
 
 bool quadtree_measure(const struct quadtree *tree, struct measurement *measured, struct lifegen_error *error)
 {
     *measured = (struct measurement){0};
-    struct summary *summaries = allocate((size_t)tree->root + 1, sizeof *summaries, error);
-    if (!summaries)
-        return false;
-    for (size_t i = 1; i <= tree->root; i++)
-        summaries[i] = summarise(tree, &tree->nodes[i], summaries);
-    struct summary root = summaries[tree->root];
-    free(summaries);
-    if (!root.highest_state)
+    if (!tree->root)
         return true;
-    wide_int half = (wide_int)1 << (tree->nodes[tree->root].level - 1);
-    wide_int left = tree->centre_x - half + root.first[0], right = tree->centre_x - half + root.last[0] + 1;
-    wide_int top = tree->centre_y - half + root.first[1], bottom = tree->centre_y - half + root.last[1] + 1;
-    if (left < -COORDINATE_LIMIT || top < -COORDINATE_LIMIT || right > COORDINATE_LIMIT || bottom > COORDINATE_LIMIT)
-        return fail_past_coordinates(error);
-    *measured = (struct measurement){
-        {(int64_t)left, (int64_t)top, (int64_t)right, (int64_t)bottom}, root.population, root.highest_state};
-    return true;
+    size_t count = (size_t)tree->root + 1;
+    void *scratch = allocate(count, sizeof(cell_count), error);
+    if (!scratch)
+        return false;
+    count_cells(tree, scratch, measured);
+    uint64_t margins[4];
+    for (int edge = 0; edge < 4; edge++)
+        margins[edge] = margin_of(tree, tree->root, edge, memset(scratch, 0, count * sizeof *margins));
+    free(scratch);
+    return bounds_within_square(tree->centre_x, tree->centre_y, tree->nodes[tree->root].level, margins,
+                                &measured->bounds) ||
+           fail_past_coordinates(error);
 }

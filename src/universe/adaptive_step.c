@@ -156,14 +156,14 @@ static bool review(struct adaptive *self, struct request request, struct lifegen
 {
     struct stay *stay = &self->stay;
     struct hashlife *hashlife = (struct hashlife *)self->current;
-    struct summary summary;
-    if (!tree_summarise(self->store, hashlife->tree, &summary, error))
+    double leaves;
+    if (!tree_count_leaves(self->store, hashlife->tree, &leaves, error))
         return false;
-    double busy_rate = summary.leaves * tile_step_work(&self->store->format), old_rate = self->tile_rate;
+    double busy_rate = leaves * tile_step_work(&self->store->format), old_rate = self->tile_rate;
     double probe_work =
-        2 * CONVERSION_WORK * summary.leaves + 4 * busy_rate + PROBE_GENERATIONS * old_rate + LEAST_STAKE / 16.0;
-    bool can_leave = can_hold_leaves(self, summary.leaves) && hashlife->tree.level < 64;
-    self->is_large = summary.leaves >= LARGE_TILES;
+        2 * CONVERSION_WORK * leaves + 4 * busy_rate + PROBE_GENERATIONS * old_rate + LEAST_STAKE / 16.0;
+    bool can_leave = can_hold_leaves(self, leaves) && hashlife->tree.level < 64;
+    self->is_large = leaves >= LARGE_TILES;
     bool is_spent = allowance(self, request) <= 0;
     double needed_work = (is_spent ? 2 : 24) * probe_work;
     if (can_leave && stay->work >= needed_work) {
@@ -187,10 +187,10 @@ static bool review(struct adaptive *self, struct request request, struct lifegen
 
 static bool fall_back_on_tiles(struct adaptive *self, struct lifegen_error *error)
 {
-    struct summary summary;
+    double leaves;
     store_forget_results(self->store);
-    return tree_summarise(self->store, ((struct hashlife *)self->current)->tree, &summary, error) &&
-           can_hold_leaves(self, summary.leaves) && move_to_tiles(self, error) && renew_store(self, error);
+    return tree_count_leaves(self->store, ((struct hashlife *)self->current)->tree, &leaves, error) &&
+           can_hold_leaves(self, leaves) && move_to_tiles(self, error) && renew_store(self, error);
 }
 
 /* Whether a trial has lost from the start, and hardly met one leaf twice. */

@@ -106,26 +106,16 @@ static bool step(struct universe *universe, int64_t generations, struct lifegen_
     return hashlife_advance((struct hashlife *)universe, generations, UINT64_MAX, error);
 }
 
-static bool summarise(struct universe *universe, struct summary *summary, struct lifegen_error *error)
-{
-    struct hashlife *self = (struct hashlife *)universe;
-    return tree_summarise(self->store, self->tree, summary, error);
-}
-
 static bool population(struct universe *universe, cell_count *count, struct lifegen_error *error)
 {
-    struct summary summary;
-    bool done = summarise(universe, &summary, error);
-    *count = summary.population;
-    return done;
+    struct hashlife *self = (struct hashlife *)universe;
+    return tree_population(self->store, self->tree, count, error);
 }
 
 static bool bounds(struct universe *universe, struct rect *rect, struct lifegen_error *error)
 {
-    struct summary summary;
-    bool done = summarise(universe, &summary, error);
-    *rect = summary_bounds(&summary, ((struct hashlife *)universe)->tree);
-    return done;
+    struct hashlife *self = (struct hashlife *)universe;
+    return tree_bounds(self->store, self->tree, rect, error);
 }
 
 static bool take_census(struct universe *universe, struct census *census, struct lifegen_error *error)
@@ -135,11 +125,11 @@ static bool take_census(struct universe *universe, struct census *census, struct
     if (!population(universe, &census->population, error) || !bounds(universe, &census->bounds, error))
         return false;
     if (self->has_census) {
-        struct summary before;
-        if (!tree_summarise(self->store, self->counted, &before, error) ||
+        cell_count before;
+        if (!tree_population(self->store, self->counted, &before, error) ||
             !tree_count_births(self->store, self->counted, self->tree, &census->births, error))
             return false;
-        census->deaths = before.population + census->births - census->population;
+        census->deaths = before + census->births - census->population;
     }
     self->has_census = true;
     self->counted = self->tree;

@@ -28,17 +28,10 @@ struct quad {
 
 struct node {
     struct quad children;
-    node_id full;     /* the centre, 2^(level - 2) generations on */
-    node_id partial;  /* the centre after the latest shorter span */
-    uint32_t span;    /* which that was: see span_tag */
-    uint32_t summary; /* an index, or 0 until one is asked for */
-};
-
-struct summary {
-    cell_count population;
-    uint64_t left, top, last_x, last_y; /* the extreme cells, from the node's corner */
-    uint64_t last_row;                  /* the population of the node's bottom row */
-    double leaves;                      /* that are not empty, counting repeats */
+    node_id full;        /* the centre, 2^(level - 2) generations on */
+    node_id partial;     /* the centre after the latest shorter span */
+    uint32_t span;       /* which that was: see span_tag */
+    uint32_t population; /* 0 until it is asked for, and if it is too large */
 };
 
 /* A square centred on the origin, or a row below it as in a macrocell file, whose nodes then serve as they are. It is
@@ -69,10 +62,7 @@ struct store {
     uint64_t steps_since_collection;
     bool is_exhausted; /* the last failure was the memory limit */
 
-    /* These two are dropped by a collection. */
-    struct summary *summaries;
-    size_t summary_count, summary_capacity;
-    struct memo births;
+    struct memo answers; /* to hashlife_count.c; dropped by a collection */
 
     int64_t long_step; /* the latest step too long to be its own tag, and the tag that stands for it */
     uint32_t long_step_tag;
@@ -203,17 +193,28 @@ struct tree tree_from_tiles(struct store *store, const struct tiles *tiles, bool
 struct tree tree_from_quadtree(struct store *store, const struct quadtree *quadtree, struct lifegen_error *error);
 bool tree_to_quadtree(struct store *store, struct tree tree, struct quadtree *quadtree, struct lifegen_error *error);
 
-/* ---- hashlife_read.c ---- */
+/* ---- hashlife_count.c ---- */
+
+bool tree_population(struct store *store, struct tree tree, cell_count *population, struct lifegen_error *error);
+
+/* Of an aligned square. In a dropped tree it holds the last row of the node above, then all but the last of its own. */
+bool square_population(struct store *store, node_id id, node_id above, int level, int drop, cell_count *population,
+                       struct lifegen_error *error);
+
+/* Those that are not empty, counting repeats. */
+bool tree_count_leaves(struct store *store, struct tree tree, double *leaves, struct lifegen_error *error);
 
 /* For a tree of level 64 at most. */
-bool tree_summarise(struct store *store, struct tree tree, struct summary *summary, struct lifegen_error *error);
-struct rect summary_bounds(const struct summary *summary, struct tree tree);
+bool tree_bounds(struct store *store, struct tree tree, struct rect *bounds, struct lifegen_error *error);
 
 /* Fails for cells past the coordinate limit. */
 bool tree_check_bounds(struct store *store, struct tree tree, struct lifegen_error *error);
 
 bool tree_count_births(struct store *store, struct tree before, struct tree after, cell_count *births,
                        struct lifegen_error *error);
+
+/* ---- hashlife_read.c ---- */
+
 /* Gives blocks that are aligned as tiles are, whatever the drop. */
 bool tree_walk(struct store *store, struct tree tree, struct rect window, struct block_visitor visitor,
                struct lifegen_error *error);

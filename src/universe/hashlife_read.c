@@ -1,146 +1,10 @@
-/* Questions about a tree. Those about all of it cost by its distinct nodes, and those about a window by the window. */
+/* Reading a window of a tree, as blocks or as populations of squares. It costs by the window. */
 #include <stdlib.h>
 
 #include "base/memory.h"
 #include "universe/hashlife.h"
 
-/* ---- Summaries ---- */
-
-static uint64_t least(uint64_t a, uint64_t b)
-{
-    return a < b ? a : b;
-}
-
-static uint64_t greatest(uint64_t a, uint64_t b)
-{
-    return a > b ? a : b;
-}
-
-static struct summary summarise_leaf(const struct store *store, node_id id)
-{
-    const struct block_format *format = &store->format;
-    struct block_measure measure = format->kernel->measure(format, leaf_of(store, id));
-    struct rect bounds = extent_bounds(measure.extent, 0, 0);
-    uint32_t room[MAX_BLOCK_SIDE], last_row = 0;
-    if (bounds.bottom == format->side)
-        last_row = __builtin_popcount(block_occupied_rows(format, leaf_of(store, id), room)[format->side - 1]);
-    return (struct summary){measure.population, bounds.left, bounds.top, bounds.right - 1,
-                            bounds.bottom - 1,  last_row,    1};
-}
-
-static bool keep_summary(struct store *store, struct node *node, const struct summary *summary,
-                         struct lifegen_error *error)
-{
-    size_t index = store->summary_count + 1;
-    if (index >= store->summary_capacity) {
-        if (!store_can_afford(store, index * sizeof *summary))
-            return store_fail_exhausted(store, error);
-        if (!reserve(&store->summaries, &store->summary_capacity, index + 1, sizeof *summary, error))
-            return false;
-    }
-    store->summaries[index] = *summary;
-    node->summary = store->summary_count = index;
-    store->work += 80;
-    return true;
-}
-
-static bool summarise(struct store *store, node_id id, int level, struct summary *summary, struct lifegen_error *error)
-{
-    if (id == EMPTY_NODE || id & LEAF_FLAG) {
-        *summary = id ? summarise_leaf(store, id) : (struct summary){0};
-        return true;
-    }
-    struct node *node = node_of(store, id);
-    if (node->summary) {
-        *summary = store->summaries[node->summary];
-        return true;
-    }
-    struct summary all = {.left = UINT64_MAX, .top = UINT64_MAX}, part;
-    for (int i = 0; i < 4; i++) {
-        if (node->children.at[i] == EMPTY_NODE)
-            continue;
-        if (!summarise(store, node->children.at[i], level - 1, &part, error))
-            return false;
-        uint64_t x = (uint64_t)(i % 2) << (level - 1), y = (uint64_t)(i / 2) << (level - 1);
-        all = (struct summary){all.population + part.population,
-                               least(all.left, x + part.left),
-                               least(all.top, y + part.top),
-                               greatest(all.last_x, x + part.last_x),
-                               greatest(all.last_y, y + part.last_y),
-                               all.last_row + i / 2 * part.last_row,
-                               all.leaves + part.leaves};
-    }
-    *summary = all;
-    return keep_summary(store, node, summary, error);
-}
-
-bool tree_summarise(struct store *store, struct tree tree, struct summary *summary, struct lifegen_error *error)
-{
-    *summary = (struct summary){0};
-    return summarise(store, tree.root, tree.level, summary, error);
-}
-
-struct rect summary_bounds(const struct summary *summary, struct tree tree)
-{
-    uint64_t left = -(UINT64_C(1) << (tree.level - 1)), top = left + tree.drop;
-    if (!summary->population)
-        return (struct rect){0};
-    return (struct rect){left + summary->left, top + summary->top, left + summary->last_x + 1,
-                         top + summary->last_y + 1};
-}
-
-bool tree_check_bounds(struct store *store, struct tree tree, struct lifegen_error *error)
-{
-    if (tree.level != 64)
-        return tree.level < 64 || fail_outgrown_space(error);
-    struct summary summary;
-    if (!tree_summarise(store, tree, &summary, error))
-        return false;
-    uint64_t margin = (UINT64_C(1) << 63) - COORDINATE_LIMIT;
-    return (summary.left >= margin && summary.top >= margin - tree.drop && summary.last_x <= ~margin &&
-            summary.last_y <= ~margin - tree.drop) ||
-           fail_outgrown_space(error);
-}
-
-/* ---- Births ---- */
-
-static bool add_births(struct store *store, node_id before, node_id after, cell_count *births,
-                       struct lifegen_error *error)
-{
-    if (after == before || after == EMPTY_NODE)
-        return true;
-    if (after & LEAF_FLAG) {
-        *births += store->format.kernel->count_births(&store->format, leaf_of(store, before), leaf_of(store, after));
-        return true;
-    }
-    struct memo_key key = {{before, after}};
-    const cell_count *known = memo_find(&store->births, key);
-    cell_count count = known ? *known : 0;
-    for (int i = 0; !known && i < 4; i++)
-        if (!add_births(store, node_of(store, before)->children.at[i], node_of(store, after)->children.at[i], &count,
-                        error))
-            return false;
-    *births += count;
-    if (known)
-        return true;
-    store->work += 80;
-    if (store->births.count % 1024 == 1023 && !store_can_afford(store, 0))
-        return store_fail_exhausted(store, error);
-    return memo_add(&store->births, key, count, error);
-}
-
-bool tree_count_births(struct store *store, struct tree before, struct tree after, cell_count *births,
-                       struct lifegen_error *error)
-{
-    *births = 0;
-    before = tree_expanded(store, tree_dropped(store, before, after.drop, error), after.level, error);
-    after = before.root == NO_NODE ? before : tree_expanded(store, after, before.level, error);
-    return after.root != NO_NODE && add_births(store, before.root, after.root, births, error);
-}
-
-/* ---- Windows ---- */
-
-/* An aligned square. In a dropped tree it holds the last row of the node above, then all but the last of its own. */
+/* An aligned square: see square_population. */
 struct placed_node {
     node_id id, above;
     int level, drop;
@@ -257,11 +121,9 @@ static bool copy_stamp(const struct counting *counting, struct placed_node node)
 
 static bool count_whole(const struct counting *counting, struct placed_node node)
 {
-    struct summary own, above;
-    if (!summarise(counting->store, node.id, node.level, &own, counting->error) ||
-        !summarise(counting->store, node.above, node.level, &above, counting->error))
+    cell_count population;
+    if (!square_population(counting->store, node.id, node.above, node.level, node.drop, &population, counting->error))
         return false;
-    cell_count population = own.population + above.last_row - node.drop * own.last_row;
     *square_at(counting->counts, node) = population >> 63 ? (float)population : (float)(int64_t)population;
     return true;
 }

@@ -31,14 +31,13 @@ void store_release(struct store *store)
     block_format_free(&store->format);
     pool_free(&store->nodes);
     pool_free(&store->leaves);
-    free(store->summaries);
-    memo_free(&store->births);
+    memo_free(&store->answers);
     free(store);
 }
 
 static uint64_t derived_bytes(const struct store *store)
 {
-    return store->summary_capacity * sizeof *store->summaries + store->births.capacity * sizeof *store->births.entries;
+    return store->answers.capacity * sizeof *store->answers.entries;
 }
 
 static uint64_t allocated_bytes(const struct store *store)
@@ -74,7 +73,6 @@ static void mark(struct store *store, node_id id, bool with_results)
     } else if (!pool_is_marked(&store->nodes, id)) {
         pool_mark(&store->nodes, id);
         struct node *node = node_of(store, id);
-        node->summary = 0;
         if (!with_results)
             node->full = node->partial = NO_NODE;
         for (int i = 0; i < 4; i++)
@@ -99,10 +97,7 @@ static void collect(struct store *store, bool with_results)
             mark(store, held->ids[i], with_results);
     pool_sweep(&store->nodes);
     pool_sweep(&store->leaves);
-    free(store->summaries);
-    store->summaries = NULL;
-    store->summary_count = store->summary_capacity = 0;
-    memo_free(&store->births);
+    memo_free(&store->answers);
     store->kept_bytes = used_bytes(store);
     store->steps_since_collection = 0;
     store->work += store->kept_bytes / 2;
