@@ -99,11 +99,15 @@ static struct list narrow(struct diagram *diagram, struct list list, int state, 
     const uint32_t *words = diagram->tails.words;
     struct list rest = {room, 0};
     diagram->stamp++;
+    size_t matches = 0;
     for (size_t i = 0; i < list.count; i++) {
-        const uint32_t *tail = words + list.tails[i];
+        room[matches] = list.tails[i];
+        matches += has_state(diagram->sets.words + words[list.tails[i] + TAIL_SET], state);
+    }
+    for (size_t i = 0; i < matches; i++) {
+        const uint32_t *tail = words + room[i];
         uint32_t next = tail[TAIL_NEXT];
-        if (!has_state(diagram->sets.words + tail[TAIL_SET], state) ||
-            diagram->stamps[next / TAIL_WORDS] == diagram->stamp)
+        if (diagram->stamps[next / TAIL_WORDS] == diagram->stamp)
             continue;
         if (words[next + TAIL_MATCHES_ALL]) {
             while (rest.count && words[room[rest.count - 1] + TAIL_OUTPUT] == tail[TAIL_OUTPUT])
@@ -118,14 +122,21 @@ static struct list narrow(struct diagram *diagram, struct list list, int state, 
     return rest;
 }
 
-static uint32_t first_output(const struct diagram *diagram, struct list list, int centre)
+/* For each state of the centre, the output of the first tail that has it. */
+static void find_outputs(struct diagram *diagram, struct list list, uint32_t *outputs)
 {
-    for (size_t i = 0; i < list.count; i++) {
-        const uint32_t *tail = diagram->tails.words + list.tails[i];
-        if (has_state(diagram->sets.words + tail[TAIL_SET], centre))
-            return tail[TAIL_OUTPUT];
+    for (int state = 0; state < diagram->rule->states; state++)
+        outputs[state] = (uint32_t)state;
+    for (int word = 0; 32 * word < diagram->rule->states; word++) {
+        uint32_t open = UINT32_MAX;
+        for (size_t i = 0; i < list.count; i++) {
+            const uint32_t *tail = diagram->tails.words + list.tails[i];
+            uint32_t states = diagram->sets.words[tail[TAIL_SET] + word] & open;
+            for (open ^= states; states; states &= states - 1)
+                outputs[32 * word + __builtin_ctz(states)] = tail[TAIL_OUTPUT];
+        }
+        diagram->steps += list.count;
     }
-    return (uint32_t)centre;
 }
 
 /* The states that some tail treats otherwise than the state before. */
@@ -145,13 +156,14 @@ static bool build(struct diagram *diagram, int input, struct list list, uint32_t
 static bool build_branches(struct diagram *diagram, int input, struct list list, uint32_t *branches,
                            struct lifegen_error *error)
 {
+    if (input == tree_input_count(diagram->rule) - 1) {
+        find_outputs(diagram, list, branches);
+        return spend(diagram, (size_t)diagram->rule->states, error);
+    }
     struct state_set turns = turning_states(diagram, list);
     uint32_t *room = diagram->scratch + (size_t)input * diagram->count;
     for (int state = 0; state < diagram->rule->states; state++) {
-        if (input == tree_input_count(diagram->rule) - 1) {
-            branches[state] = first_output(diagram, list, state);
-            diagram->steps += list.count;
-        } else if (state && !has_state(turns.words, state)) {
+        if (state && !has_state(turns.words, state)) {
             branches[state] = branches[state - 1];
         } else if (!spend(diagram, list.count + STEPS_PER_LOOKUP, error) ||
                    !build(diagram, input + 1, narrow(diagram, list, state, room), &branches[state], error)) {
