@@ -55,15 +55,24 @@ bool input_is_gzip(struct span bytes)
     return span_starts_with(bytes, "\x1f\x8b");
 }
 
+/* A whole file ends with its size. Room for that saves copying, as far as it can be believed. */
+static uInt first_room(const z_stream *stream, size_t kept_bytes)
+{
+    enum { USUAL_RATIO = 64 };
+    uint64_t claimed = stream->avail_in < 8 ? 0 : load_eight(stream->next_in + stream->avail_in - 8) >> 32;
+    return claimed < kept_bytes && claimed / USUAL_RATIO < stream->avail_in ? (uInt)claimed + 1 : CHUNK_BYTES;
+}
+
 /* Past `kept_bytes`, it only counts. */
 static bool inflate_members(z_stream *stream, size_t kept_bytes, size_t limit_bytes, struct buffer *content,
                             size_t *total, struct lifegen_error *error)
 {
     for (*total = 0; *total <= limit_bytes;) {
-        stream->next_out = buffer_room(content, CHUNK_BYTES);
-        stream->avail_out = CHUNK_BYTES;
+        uInt room = *total ? CHUNK_BYTES : first_room(stream, kept_bytes);
+        stream->next_out = buffer_room(content, room);
+        stream->avail_out = room;
         int result = stream->next_out ? inflate(stream, Z_NO_FLUSH) : Z_MEM_ERROR;
-        *total += CHUNK_BYTES - stream->avail_out;
+        *total += room - stream->avail_out;
         if (*total <= kept_bytes)
             content->size = *total;
         if (result == Z_STREAM_END) {

@@ -56,6 +56,8 @@ static inline int64_t floor_modulo(int64_t value, int64_t divisor)
     return value % divisor + (value % divisor < 0 ? divisor : 0);
 }
 
+#define EACH_BYTE UINT64_C(0x0101010101010101)
+
 /* Eight bytes at any address, the first in the lowest bits. */
 static inline uint64_t load_eight(const uint8_t *bytes)
 {

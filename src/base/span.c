@@ -184,6 +184,35 @@ bool lines_next_filled(struct lines *lines, struct span *line)
     return true;
 }
 
+/* A number's length cannot be predicted, so each is taken from one word with no branch on that. */
+bool lines_next_numbers(struct lines *lines, int64_t *numbers, int count)
+{
+    const char *cursor = lines->next;
+    if (lines->text.end - cursor <= 8 * count || !is_digit(*cursor))
+        return false;
+    for (int i = 0;; i++) {
+        uint64_t bytes = load_eight((const uint8_t *)cursor);
+        int length = __builtin_ctzll(other_than_digits(bytes) | UINT64_C(1) << 63) / 8;
+        if (!length)
+            return false;
+        uint64_t digits = bytes << (64 - 8 * length) & 0x0F * EACH_BYTE;
+        uint64_t pairs = digits * (10 << 8 | 1) >> 8 & UINT64_C(0x00FF00FF00FF00FF);
+        uint64_t fours = pairs * (100 << 16 | 1) >> 16 & UINT64_C(0x0000FFFF0000FFFF);
+        numbers[i] = (int64_t)(fours * (UINT64_C(10000) << 32 | 1) >> 32);
+        cursor += length;
+        if (i == count - 1)
+            break;
+        if (*cursor++ != ' ')
+            return false;
+    }
+    cursor += *cursor == '\r';
+    if (*cursor != '\n')
+        return false;
+    lines->blamed = lines->next;
+    lines->next = cursor + 1;
+    return true;
+}
+
 int lines_number_at(const struct lines *lines, const char *place)
 {
     if (!place)

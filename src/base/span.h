@@ -6,6 +6,7 @@
 #include <stdint.h>
 
 #include "base/error.h"
+#include "base/number.h"
 
 struct span {
     const char *start, *end;
@@ -32,6 +33,13 @@ static inline char lower_case(char letter)
 static inline bool is_digit(char letter)
 {
     return letter >= '0' && letter <= '9';
+}
+
+/* Of eight characters, the top bit of each that is no digit, at least up to the first that is not ASCII. */
+static inline uint64_t other_than_digits(uint64_t bytes)
+{
+    uint64_t values = bytes ^ '0' * EACH_BYTE;
+    return ((values + (0x80 - 10) * EACH_BYTE) | values) & 0x80 * EACH_BYTE;
 }
 
 /* The first character in lower case, or NUL. */
@@ -79,6 +87,10 @@ bool lines_next(struct lines *lines, struct span *line);
 
 /* Like lines_next, but trims the line and skips blank ones. */
 bool lines_next_filled(struct lines *lines, struct span *line);
+
+/* The quick way through what programs write. Takes the next line only if it is `count` short numbers, one space apart.
+ */
+bool lines_next_numbers(struct lines *lines, int64_t *numbers, int count);
 
 /* From 1; 0 for NULL. It counts from the start of the text, so that reading need not. */
 int lines_number_at(const struct lines *lines, const char *place);

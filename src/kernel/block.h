@@ -6,6 +6,7 @@
 
 #include <stddef.h>
 
+#include "base/number.h"
 #include "base/variant.h"
 #include "kernel/bytes.h"
 #include "kernel/circuit.h"
@@ -132,8 +133,6 @@ void block_cut(const struct block_format *format, const void *const quarters[4],
 
 void block_copy_column(const struct block_format *format, void *to, int to_x, const void *from, int from_x);
 void block_copy_row(const struct block_format *format, void *to, int to_y, const void *from, int from_y);
-
-#define EACH_BYTE UINT64_C(0x0101010101010101)
 
 /* Each byte becomes 1 unless it is 0. */
 static inline uint64_t nonzero_bytes(uint64_t bytes)

@@ -4,8 +4,6 @@
 
 enum { LANES = sizeof(vector) };
 
-static const uint64_t EACH_BYTE = 0x0101010101010101;
-
 /* All ones in the first `count` bytes. */
 ALWAYS_INLINE vector first_bytes(int count)
 {

@@ -47,8 +47,18 @@ struct quadtree {
     int64_t centre_x, centre_y; /* the top-left cell of the root's SE quadrant */
 };
 
-/* Appends a node, and node 0 first if the tree is new. */
-bool quadtree_add(struct quadtree *tree, struct quadnode node, uint32_t *index, struct lifegen_error *error);
+/* Makes room for a node, after node 0 if the tree is new. */
+bool quadtree_grow(struct quadtree *tree, struct lifegen_error *error);
+
+static inline bool quadtree_add(struct quadtree *tree, struct quadnode node, uint32_t *index,
+                                struct lifegen_error *error)
+{
+    if (tree->count == tree->capacity && !quadtree_grow(tree, error))
+        return false;
+    *index = (uint32_t)tree->count;
+    tree->nodes[tree->count++] = node;
+    return true;
+}
 
 /* In no particular order and no memory, or in row order and memory that follows the width. */
 bool quadtree_visit(const struct quadtree *tree, struct run_visitor visitor, struct lifegen_error *error);

@@ -7,10 +7,12 @@
 #include "base/memory.h"
 #include "pattern/format.h"
 
+enum { BRANCH_NUMBERS = 5 };
+
 /* What a node of the file became. Empty squares all become node 0, so that no walk is ever lost in them. */
 struct listed_node {
     uint32_t index;
-    int level;
+    uint8_t level;
     bool is_used;
 };
 
@@ -23,7 +25,6 @@ struct listing {
 static bool read_leaf(struct span line, struct quadnode *node, struct lifegen_error *error)
 {
     enum { SIDE = 8, LONGEST = SIDE * (SIDE + 1) };
-    const uint64_t ones = UINT64_C(0x0101010101010101);
     char padded[LONGEST + SIDE + 1];
     size_t length = span_length(line) < LONGEST ? span_length(line) : LONGEST, next = 0;
     memset(padded, '$', sizeof padded);
@@ -34,10 +35,10 @@ static bool read_leaf(struct span line, struct quadnode *node, struct lifegen_er
         memcpy(&row, padded + next, sizeof row);
         row = le64toh(row);
         /* Bit 3 is clear in $ alone, and bit 2 in * alone. */
-        uint64_t ends = ~row >> 3 & ones, cells = (ends & -ends) - 1;
+        uint64_t ends = ~row >> 3 & EACH_BYTE, cells = (ends & -ends) - 1;
         next += ends ? (size_t)__builtin_ctzll(ends) / 8 : SIDE;
-        strays |= (((row | 4 * ones) ^ '.' * ones) & cells) | (padded[next++] != '$');
-        bits |= ((~row >> 2 & ones & cells) * UINT64_C(0x0102040810204080) >> 56) << SIDE * y;
+        strays |= (((row | 4 * EACH_BYTE) ^ '.' * EACH_BYTE) & cells) | (padded[next++] != '$');
+        bits |= ((~row >> 2 & EACH_BYTE & cells) * UINT64_C(0x0102040810204080) >> 56) << SIDE * y;
     }
     *node = (struct quadnode){.bits = bits, .level = QUADTREE_BIT_LEAF_LEVEL};
     if (!strays && next >= span_length(line))
@@ -48,29 +49,28 @@ static bool read_leaf(struct span line, struct quadnode *node, struct lifegen_er
                                : fail_unexpected(line, "a leaf holds only ., * and $", error);
 }
 
-static bool read_child(struct listing *listing, int64_t number, int level, uint32_t *child, struct lifegen_error *error)
+/* Whether a child is empty cannot be predicted, so number 0 is listed too, and takes no branch. */
+static inline bool read_child(struct listing *listing, int64_t number, int level, uint32_t *child,
+                              struct lifegen_error *error)
 {
-    if ((uint64_t)number > listing->count)
+    if ((uint64_t)number >= listing->count)
         return fail_input(error, "node %" PRId64 " is not defined above this line", number);
-    if (!number)
-        return true;
-    struct listed_node *listed = &listing->nodes[number - 1];
+    listing->nodes[0].level = level;
+    struct listed_node *listed = &listing->nodes[number];
     listed->is_used = true;
     *child = listed->index;
     return listed->level == level ||
            fail_input(error, "node %" PRId64 " has level %d where %d is needed", number, listed->level, level);
 }
 
-static bool read_branch(struct reading *reading, struct listing *listing, struct span line, struct quadnode *node,
-                        struct lifegen_error *error)
+/* From a level and four nodes or states. */
+static bool read_branch(struct reading *reading, struct listing *listing, const int64_t numbers[BRANCH_NUMBERS],
+                        struct quadnode *node, struct lifegen_error *error)
 {
-    int64_t numbers[5];
-    for (size_t i = 0; i < COUNT_OF(numbers); i++)
-        if (!span_take_integer(&line, &numbers[i]) || span_is_empty(line) != (i == COUNT_OF(numbers) - 1))
-            return fail_input(error, "expected a leaf, or a level and four nodes");
     if (numbers[0] < 1 || numbers[0] > QUADTREE_MAX_LEVEL)
         return fail_input(error, "level %" PRId64 " is outside the limits of 1 to %d", numbers[0], QUADTREE_MAX_LEVEL);
     *node = (struct quadnode){.level = (int)numbers[0]};
+#pragma GCC unroll 4
     for (int i = 0; i < 4; i++) {
         int64_t number = numbers[i + 1];
         if (node->level > QUADTREE_STATE_LEAF_LEVEL) {
@@ -86,25 +86,35 @@ static bool read_branch(struct reading *reading, struct listing *listing, struct
     return true;
 }
 
-static bool read_node(struct reading *reading, struct listing *listing, struct span line, struct lifegen_error *error)
+static inline bool list_node(struct listing *listing, int level, struct lifegen_error *error)
 {
-    struct quadtree *tree = &reading->pattern->tree;
-    struct quadnode node;
-    bool holds_bits = !is_digit(*line.start);
-    if (holds_bits ? !read_leaf(line, &node, error) : !read_branch(reading, listing, line, &node, error))
+    if (listing->count == listing->capacity &&
+        !reserve(&listing->nodes, &listing->capacity, listing->count + 1, sizeof *listing->nodes, error))
         return false;
+    listing->nodes[listing->count++] = (struct listed_node){.level = level};
+    return true;
+}
+
+static inline bool add_node(struct quadtree *tree, struct listing *listing, struct quadnode node, bool holds_bits,
+                            struct lifegen_error *error)
+{
     if (holds_bits || node.level <= QUADTREE_BIT_LEAF_LEVEL) {
         int leaf_level = holds_bits ? QUADTREE_BIT_LEAF_LEVEL : QUADTREE_STATE_LEAF_LEVEL;
         if (tree->leaf_level && tree->leaf_level != leaf_level)
             return fail_input(error, "two-state and multi-state leaves are mixed");
         tree->leaf_level = leaf_level;
     }
-    if (!reserve(&listing->nodes, &listing->capacity, listing->count + 1, sizeof *listing->nodes, error))
-        return false;
-    struct listed_node *listed = &listing->nodes[listing->count++];
-    *listed = (struct listed_node){.level = node.level};
     bool is_empty = !(node.children[0] | node.children[1] | node.children[2] | node.children[3]);
-    return is_empty || quadtree_add(tree, node, &listed->index, error);
+    return list_node(listing, node.level, error) &&
+           (is_empty || quadtree_add(tree, node, &listing->nodes[listing->count - 1].index, error));
+}
+
+static bool take_numbers(struct span line, int64_t numbers[BRANCH_NUMBERS], struct lifegen_error *error)
+{
+    for (int i = 0; i < BRANCH_NUMBERS; i++)
+        if (!span_take_integer(&line, &numbers[i]) || span_is_empty(line) != (i == BRANCH_NUMBERS - 1))
+            return fail_input(error, "expected a leaf, or a level and four nodes");
+    return true;
 }
 
 static bool read_comment(struct reading *reading, struct span line, struct lifegen_error *error)
@@ -118,18 +128,41 @@ static bool read_comment(struct reading *reading, struct span line, struct lifeg
     return !span_take(&line, "#N ") || reading_set_name(reading, line, error);
 }
 
+static bool read_nodes(struct reading *reading, struct listing *listing, struct lifegen_error *error)
+{
+    for (;;) {
+        int64_t numbers[BRANCH_NUMBERS];
+        struct span line;
+        bool holds_bits = false;
+        if (!lines_next_numbers(&reading->lines, numbers, BRANCH_NUMBERS)) {
+            if (!lines_next_filled(&reading->lines, &line))
+                return true;
+            if (*line.start == '#') {
+                if (!read_comment(reading, line, error))
+                    return false;
+                continue;
+            }
+            holds_bits = !is_digit(*line.start);
+            if (!holds_bits && !take_numbers(line, numbers, error))
+                return false;
+        }
+        struct quadnode node;
+        if (!(holds_bits ? read_leaf(line, &node, error) : read_branch(reading, listing, numbers, &node, error)) ||
+            !add_node(&reading->pattern->tree, listing, node, holds_bits, error))
+            return false;
+    }
+}
+
 static bool read_lines(struct reading *reading, struct listing *listing, struct lifegen_error *error)
 {
-    struct span line;
-    lines_next_filled(&reading->lines, &line);
-    while (lines_next_filled(&reading->lines, &line))
-        if (*line.start == '#' ? !read_comment(reading, line, error) : !read_node(reading, listing, line, error))
-            return false;
+    lines_next_filled(&reading->lines, &(struct span){0});
+    if (!list_node(listing, 0, error) || !read_nodes(reading, listing, error))
+        return false;
     struct quadtree *tree = &reading->pattern->tree;
-    for (size_t i = 0; i + 1 < listing->count; i++)
+    for (size_t i = 1; i + 1 < listing->count; i++)
         if (listing->nodes[i].index && !listing->nodes[i].is_used)
-            return fail_input(error, "the last node leaves out node %zu; the file may be cut short", i + 1);
-    tree->root = listing->count ? listing->nodes[listing->count - 1].index : 0;
+            return fail_input(error, "the last node leaves out node %zu; the file may be cut short", i);
+    tree->root = listing->nodes[listing->count - 1].index;
     tree->centre_y = 1;
     reading->pattern->has_position = true;
     return true;

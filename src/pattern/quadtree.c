@@ -5,16 +5,14 @@
 #include "pattern/cells.h"
 #include "pattern/quad_edges.h"
 
-bool quadtree_add(struct quadtree *tree, struct quadnode node, uint32_t *index, struct lifegen_error *error)
+bool quadtree_grow(struct quadtree *tree, struct lifegen_error *error)
 {
-    if (tree->count >= UINT32_MAX)
+    if (tree->capacity > UINT32_MAX / 2)
         return fail_memory(error);
     if (!reserve(&tree->nodes, &tree->capacity, tree->count + 2, sizeof *tree->nodes, error))
         return false;
     if (!tree->count)
         tree->nodes[tree->count++] = (struct quadnode){0};
-    *index = (uint32_t)tree->count;
-    tree->nodes[tree->count++] = node;
     return true;
 }
 

@@ -82,8 +82,6 @@ static bool decode_one(struct run_decoder *decoder, struct span *cells, struct r
 
 enum { QUICK_BYTES = 256, QUICK_DIGITS = 4 };
 
-#define EACH_BYTE UINT64_C(0x0101010101010101)
-
 /* The count that ends just before byte `end` of the word and has `digit_count` digits; 1 if it has none. */
 static inline uint32_t count_before(uint64_t bytes, int end, int digit_count)
 {
@@ -110,8 +108,7 @@ static bool decode_pairs(struct run_decoder *decoder, struct span *cells, struct
         uint64_t bytes;
         memcpy(&bytes, cursor, sizeof bytes);
         bytes = le64toh(bytes);
-        uint64_t values = bytes ^ '0' * EACH_BYTE;
-        uint64_t others = ((values + (0x80 - 10) * EACH_BYTE) | values) & 0x80 * EACH_BYTE; /* than digits */
+        uint64_t others = other_than_digits(bytes);
         uint64_t later = others & (others - 1);
         if (!later)
             break;

@@ -98,23 +98,21 @@ static node_id import_leaf(struct store *store, const struct quadtree *quadtree,
     return store_add_leaf(store, &block, error);
 }
 
-/* `ids` remembers each node's id plus one. */
-static node_id import_node(struct store *store, const struct quadtree *quadtree, uint32_t index, node_id *ids,
-                           struct lifegen_error *error)
+/* In the order of the file, in which children come first. `ids` has room for every node up to the root. */
+static node_id import_nodes(struct store *store, const struct quadtree *quadtree, node_id *ids,
+                            struct lifegen_error *error)
 {
-    if (!index || ids[index])
-        return index ? ids[index] - 1 : EMPTY_NODE;
-    const struct quadnode *node = &quadtree->nodes[index];
-    bool is_leaf = node->level == store->format.level;
-    struct quad children;
-    for (int i = 0; !is_leaf && i < 4; i++) {
-        children.at[i] = import_node(store, quadtree, node->children[i], ids, error);
-        if (children.at[i] == NO_NODE)
+    for (uint32_t i = 1; i <= quadtree->root; i++) {
+        const struct quadnode *node = &quadtree->nodes[i];
+        const uint32_t *at = node->children;
+        if (node->level > store->format.level)
+            ids[i] = store_add_node(store, (struct quad){{ids[at[0]], ids[at[1]], ids[at[2]], ids[at[3]]}}, error);
+        else if (node->level == store->format.level)
+            ids[i] = import_leaf(store, quadtree, i, 0, 0, error);
+        if (ids[i] == NO_NODE)
             return NO_NODE;
     }
-    node_id id = is_leaf ? import_leaf(store, quadtree, index, 0, 0, error) : store_add_node(store, children, error);
-    ids[index] = id + 1;
-    return id;
+    return ids[quadtree->root];
 }
 
 /* For a root that is no larger than a leaf, and so straddles four. */
@@ -136,8 +134,8 @@ struct tree tree_from_quadtree(struct store *store, const struct quadtree *quadt
         tree.root = quadtree->root ? import_small_root(store, quadtree, tree.level, error) : EMPTY_NODE;
         tree.level = store->format.level + 1;
     } else {
-        node_id *ids = allocate(quadtree->count, sizeof *ids, error);
-        tree.root = ids ? import_node(store, quadtree, quadtree->root, ids, error) : NO_NODE;
+        node_id *ids = allocate((size_t)quadtree->root + 1, sizeof *ids, error);
+        tree.root = ids ? import_nodes(store, quadtree, ids, error) : NO_NODE;
         free(ids);
     }
     return tree_moved(store, tree_shrunk(store, tree, error), quadtree->centre_x, quadtree->centre_y - tree.drop,

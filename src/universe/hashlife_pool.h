@@ -79,13 +79,11 @@ static inline uint32_t pool_guess(const struct pool *pool, uint32_t hash)
 
 ALWAYS_INLINE bool keys_differ(const void *a, const void *b, size_t key_bytes)
 {
-    typedef uint64_t piece __attribute__((vector_size(16)));
-    piece any = {0}, one, other;
-#pragma GCC unroll 8
+    uint64_t any = 0;
+#pragma GCC unroll 16
     for (size_t i = 0; i < key_bytes; i += sizeof any)
-        any |= *(piece *)memcpy(&one, (const char *)a + i, sizeof one) ^
-               *(piece *)memcpy(&other, (const char *)b + i, sizeof other);
-    return any[0] | any[1];
+        any |= load_eight((const uint8_t *)a + i) ^ load_eight((const uint8_t *)b + i);
+    return any;
 }
 
 /* The index of the item with this key. If `is_new`, it was spare, and must be filled at once. The sizes are the pool's

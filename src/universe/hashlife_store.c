@@ -206,9 +206,8 @@ void store_intern_leaves(struct store *store, const void *blocks, int count, nod
 
 node_id store_add_node(struct store *store, struct quad children, struct lifegen_error *error)
 {
-    for (int i = 0; i < 4; i++)
-        if (children.at[i] == NO_NODE)
-            return NO_NODE;
+    if ((children.at[0] | children.at[1] | children.at[2] | children.at[3]) & NOT_A_NODE_BIT)
+        return NO_NODE;
     store->work += 30;
     if (!store_has_room(store) && !store_grow(store, error))
         return NO_NODE;

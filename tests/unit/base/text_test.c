@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "base/number.h"
+#include "base/span.h"
 #include "base/suggest.h"
 #include "base/text.h"
 
@@ -59,6 +60,26 @@ TEST(counts_print_exactly_past_64_bits)
     assert_string_equal(count_to_text(~(cell_count)0).digits, "340282366920938463463374607431768211455");
 }
 
+TEST(only_plain_lines_of_numbers_are_taken_quickly)
+{
+#define MORE "and enough text after it"
+    int64_t numbers[3];
+    struct lines lines = lines_of(span_of("0 1234567 89\r\n7654321 05 3000\n" MORE "."));
+    assert_true(lines_next_numbers(&lines, numbers, 3));
+    assert_memory_equal(numbers, ((int64_t[]){0, 1234567, 89}), sizeof numbers);
+    assert_true(lines_next_numbers(&lines, numbers, 3));
+    assert_memory_equal(numbers, ((int64_t[]){7654321, 5, 3000}), sizeof numbers);
+    assert_int_equal(lines_number_at(&lines, lines.blamed), 2);
+    const char *const others[] = {"1 2\n3\n" MORE, "1 2 3 4\n" MORE,      "1  2 3\n" MORE,
+                                  "1 -2 3\n" MORE, "1 2 12345678\n" MORE, "12345678 2\n" MORE,
+                                  "1 2 3:\n" MORE, "1 2 3\r4" MORE,       "1 2 3\n"};
+    for (size_t i = 0; i < sizeof others / sizeof *others; i++) {
+        lines = lines_of(span_of(others[i]));
+        assert_false(lines_next_numbers(&lines, numbers, 3));
+        assert_ptr_equal(lines.next, others[i]);
+    }
+}
+
 TEST(sizes_that_overflow_are_out_of_memory)
 {
     struct lifegen_error error;
@@ -75,6 +96,7 @@ int main(void)
         cmocka_unit_test(a_long_prefix_keeps_the_cause),
         cmocka_unit_test(only_close_names_are_suggested),
         cmocka_unit_test(counts_print_exactly_past_64_bits),
+        cmocka_unit_test(only_plain_lines_of_numbers_are_taken_quickly),
         cmocka_unit_test(sizes_that_overflow_are_out_of_memory),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
