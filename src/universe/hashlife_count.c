@@ -12,6 +12,7 @@ struct inquiry {
     struct store *store;
     bool has_failed;
     struct lifegen_error *error;
+    uint64_t visits; /* that are not yet paid for by a kept answer */
 };
 
 static bool recall(const struct inquiry *inquiry, struct memo_key key, cell_count *answer)
@@ -82,27 +83,37 @@ static cell_count sum_of(struct inquiry *inquiry, enum question question, node_i
     return is_worth_remembering(store, level) ? remember(inquiry, key, sum) : sum;
 }
 
-/* The empty columns or rows along one edge of a node that is not empty. */
-static uint64_t margin_of(struct inquiry *inquiry, enum question edge, node_id id, int level)
+/* The empty columns or rows along one edge of a node that is not empty, or `limit` if that is less. */
+static uint64_t margin_of(struct inquiry *inquiry, enum question edge, node_id id, int level, uint64_t limit)
 {
+    enum { COSTLY_VISITS = 12 };
     const struct store *store = inquiry->store;
+    uint64_t first_visit = inquiry->visits++;
     if (id & LEAF_FLAG) {
         struct extent extent = store->format.kernel->measure(&store->format, leaf_of(store, id)).extent;
         uint32_t lines = edge % 2 ? extent.rows : extent.columns;
-        return edge / 2 ? __builtin_clz(lines) - (32 - store->format.side) : __builtin_ctz(lines);
+        uint64_t margin = edge / 2 ? __builtin_clz(lines) - (32 - store->format.side) : __builtin_ctz(lines);
+        return margin < limit ? margin : limit;
     }
-    struct memo_key key = {{id, edge}};
-    cell_count margin;
-    if (is_worth_remembering(store, level) && recall(inquiry, key, &margin))
-        return margin;
     struct quad_half half = quad_half_nearest(node_of(store, id)->children.at, edge);
-    margin = UINT64_MAX;
-    for (int i = 0; i < 2; i++) {
-        uint64_t own = half.at[i] ? margin_of(inquiry, edge, half.at[i], level - 1) : UINT64_MAX;
-        margin = own < margin ? own : margin;
-    }
-    margin += (uint64_t)half.is_far << (level - 1);
-    return is_worth_remembering(store, level) ? remember(inquiry, key, margin) : margin;
+    uint64_t skipped = (uint64_t)half.is_far << (level - 1), last = UINT64_MAX >> (65 - level);
+    if (skipped >= limit)
+        return limit;
+    /* Every limit past the children is the same. */
+    uint64_t rest = limit - skipped < last ? limit - skipped : last;
+    struct memo_key key = {{id, edge, (uint32_t)rest, rest >> 32}};
+    cell_count margin;
+    /* Most are quicker to find again than to look up. */
+    bool may_be_kept = (level - store->format.level) % 4 == 0;
+    if (may_be_kept && recall(inquiry, key, &margin))
+        return margin;
+    for (int i = 0; i < 2; i++)
+        if (half.at[i] && rest)
+            rest = margin_of(inquiry, edge, half.at[i], level - 1, rest);
+    if (!may_be_kept || inquiry->visits - first_visit < COSTLY_VISITS)
+        return skipped + rest;
+    inquiry->visits = first_visit + 1;
+    return remember(inquiry, key, skipped + rest);
 }
 
 static cell_count births_between(struct inquiry *inquiry, node_id before, node_id after, int level)
@@ -126,7 +137,7 @@ static cell_count births_between(struct inquiry *inquiry, node_id before, node_i
 bool square_population(struct store *store, node_id id, node_id above, int level, int drop, cell_count *population,
                        struct lifegen_error *error)
 {
-    struct inquiry inquiry = {store, false, error};
+    struct inquiry inquiry = {.store = store, .error = error};
     *population = population_of(&inquiry, id, level);
     if (drop)
         *population += sum_of(&inquiry, LAST_ROW, above, level) - sum_of(&inquiry, LAST_ROW, id, level);
@@ -140,7 +151,7 @@ bool tree_population(struct store *store, struct tree tree, cell_count *populati
 
 bool tree_count_leaves(struct store *store, struct tree tree, double *leaves, struct lifegen_error *error)
 {
-    struct inquiry inquiry = {store, false, error};
+    struct inquiry inquiry = {.store = store, .error = error};
     *leaves = sum_of(&inquiry, LEAVES, tree.root, tree.level);
     return !inquiry.has_failed;
 }
@@ -150,10 +161,10 @@ bool tree_bounds(struct store *store, struct tree tree, struct rect *bounds, str
     *bounds = (struct rect){0};
     if (tree.root == EMPTY_NODE)
         return true;
-    struct inquiry inquiry = {store, false, error};
+    struct inquiry inquiry = {.store = store, .error = error};
     uint64_t margins[4];
     for (int edge = 0; edge < 4; edge++)
-        margins[edge] = margin_of(&inquiry, edge, tree.root, tree.level);
+        margins[edge] = margin_of(&inquiry, edge, tree.root, tree.level, UINT64_MAX);
     return !inquiry.has_failed &&
            (bounds_within_square(0, tree.drop, tree.level, margins, bounds) || fail_outgrown_space(error));
 }
@@ -170,7 +181,7 @@ bool tree_count_births(struct store *store, struct tree before, struct tree afte
     *births = 0;
     before = tree_expanded(store, tree_dropped(store, before, after.drop, error), after.level, error);
     after = before.root == NO_NODE ? before : tree_expanded(store, after, before.level, error);
-    struct inquiry inquiry = {store, after.root == NO_NODE, error};
+    struct inquiry inquiry = {.store = store, .has_failed = after.root == NO_NODE, .error = error};
     if (!inquiry.has_failed && after.root != before.root && after.root != EMPTY_NODE)
         *births = births_between(&inquiry, before.root, after.root, after.level);
     return !inquiry.has_failed;
