@@ -21,7 +21,7 @@ static uint32_t hash_words(uint32_t kind, const uint32_t *words, size_t length)
 static bool grow(struct interner *interner, struct lifegen_error *error)
 {
     size_t slot_count = interner->slot_count ? 2 * interner->slot_count : FIRST_SLOT_COUNT;
-    struct interned *slots = allocate(slot_count, sizeof *slots, error);
+    struct interned *slots = allocate_aligned(slot_count, sizeof *slots, error);
     if (!slots)
         return false;
     for (size_t old = 0; old < interner->slot_count; old++) {

@@ -15,7 +15,8 @@ void *allocate(size_t count, size_t size, struct lifegen_error *error);
 /* Not zeroed, so pages that are never written cost nothing. */
 void *allocate_unset(size_t count, size_t size, struct lifegen_error *error);
 
-/* Zeroed, and aligned to a cache line, which suits every vector type. */
+/* Zeroed, and aligned to a cache line, which suits every vector type. It is written at once, so a table that
+ * is read first does not take two faults for each page. */
 void *allocate_aligned(size_t count, size_t size, struct lifegen_error *error);
 
 /* For memory that is about to be filled: large pages save both faults and address translations. */

@@ -10,10 +10,11 @@ const struct block empty_block;
 
 static struct square_cache *create_cache(size_t entry_bytes, struct lifegen_error *error)
 {
-    struct square_cache *cache = allocate(1, sizeof *cache + MOST_CACHE_ENTRIES * entry_bytes, error);
+    struct square_cache *cache = allocate_unset(1, sizeof *cache + MOST_CACHE_ENTRIES * entry_bytes, error);
     if (!cache)
         return NULL;
-    cache->count = FIRST_CACHE_ENTRIES;
+    *cache = (struct square_cache){.entry_bytes = entry_bytes, .count = FIRST_CACHE_ENTRIES};
+    memset(cache->entries, 0, FIRST_CACHE_ENTRIES * entry_bytes);
     /* Only a cache that has grown large reaches these. */
     size_t skipped = MOST_CACHE_ENTRIES / 16 * entry_bytes;
     ask_for_large_pages(cache->entries + skipped, 15 * skipped);

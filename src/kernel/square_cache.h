@@ -3,6 +3,7 @@
 #pragma once
 
 #include <stdint.h>
+#include <string.h>
 
 /* Squares of 2x2 bytes, one generation on. */
 struct tree_cache_entry {
@@ -18,6 +19,7 @@ struct map_cache_entry {
 
 /* It starts small, so that a short run touches little memory, and grows as it misses. */
 struct square_cache {
+    uint32_t entry_bytes;
     uint32_t count;  /* the entries in use */
     uint32_t misses; /* since it last grew */
     _Alignas(16) unsigned char entries[];
@@ -28,7 +30,9 @@ enum { FIRST_CACHE_ENTRIES = 1 << 9, MOST_CACHE_BITS = 17, MOST_CACHE_ENTRIES = 
 static inline void square_cache_note_misses(struct square_cache *cache, int misses)
 {
     cache->misses += misses;
-    if (cache->misses > cache->count / 2 && cache->count < MOST_CACHE_ENTRIES) {
+    if (cache->misses > cache->count && cache->count < MOST_CACHE_ENTRIES) {
+        size_t bytes = (size_t)cache->count * cache->entry_bytes;
+        memset(cache->entries + bytes, 0, 3 * bytes);
         cache->count *= 4;
         cache->misses = 0;
     }

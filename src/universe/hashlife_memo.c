@@ -29,7 +29,7 @@ const cell_count *memo_find(const struct memo *memo, struct memo_key key)
 static bool grow(struct memo *memo, struct lifegen_error *error)
 {
     struct memo larger = {.count = memo->count, .capacity = memo->capacity ? 2 * memo->capacity : 64};
-    larger.entries = allocate(larger.capacity, sizeof *larger.entries, error);
+    larger.entries = allocate_aligned(larger.capacity, sizeof *larger.entries, error);
     if (!larger.entries)
         return false;
     for (size_t i = 0; i < memo->capacity; i++)
