@@ -50,6 +50,25 @@ bool input_read(const char *path, size_t limit_bytes, struct buffer *content, st
     return succeeded || input_blame(path, 0, error);
 }
 
+const char *input_add_crc(const char *path, uint32_t *crc, uint64_t *size_bytes)
+{
+    struct stat status;
+    if (stat(path, &status) == 0 && !S_ISREG(status.st_mode))
+        return "it is not a file";
+    int descriptor = open(path, O_RDONLY | O_CLOEXEC);
+    if (descriptor < 0)
+        return strerror(errno);
+    uint8_t bytes[CHUNK_BYTES];
+    ssize_t count;
+    while ((count = read(descriptor, bytes, sizeof bytes)) > 0) {
+        *crc = (uint32_t)crc32_z(*crc, bytes, (size_t)count);
+        *size_bytes += (uint64_t)count;
+    }
+    const char *reason = count ? strerror(errno) : NULL;
+    close(descriptor);
+    return reason;
+}
+
 bool input_is_gzip(struct span bytes)
 {
     return span_starts_with(bytes, "\x1f\x8b");

@@ -1,4 +1,4 @@
-/* Whole files into memory, under a limit. */
+/* Reading whole files, under a limit where they are kept in memory. */
 #pragma once
 
 #include "base/buffer.h"
@@ -6,6 +6,9 @@
 
 /* "-" is standard input. Errors name the file. */
 bool input_read(const char *path, size_t limit_bytes, struct buffer *content, struct lifegen_error *error);
+
+/* Carries a CRC-32 and a size on over a file of any length. Returns NULL, or why it could not be read. */
+const char *input_add_crc(const char *path, uint32_t *crc, uint64_t *size_bytes);
 
 bool input_is_gzip(struct span bytes);
 bool input_gunzip(struct span bytes, size_t limit_bytes, struct buffer *content, struct lifegen_error *error);

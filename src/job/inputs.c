@@ -1,11 +1,10 @@
 #include "job/inputs.h"
 
-#include <errno.h>
 #include <inttypes.h>
 #include <string.h>
 #include <sys/stat.h>
-#include <zlib.h>
 
+#include "base/input.h"
 #include "base/text.h"
 
 static void append_hash(struct buffer *buffer, size_t first_offset, const char *path, uint32_t crc)
@@ -13,22 +12,6 @@ static void append_hash(struct buffer *buffer, size_t first_offset, const char *
     buffer_append_text(buffer, buffer->size > first_offset ? ", " : "");
     text_append_shell_word(buffer, text_base_name(path));
     buffer_printf(buffer, " crc32:%08" PRIx32, crc);
-}
-
-static bool hash_font(const char *path, uint32_t *crc, struct lifegen_error *error)
-{
-    struct stat status;
-    if (stat(path, &status) == 0 && !S_ISREG(status.st_mode))
-        return fail_input(error, "cannot read the font %s: it is not a file", path);
-    FILE *file = fopen(path, "rbe");
-    unsigned char block[1 << 14];
-    *crc = 0;
-    for (size_t size; file && (size = fread(block, 1, sizeof block, file));)
-        *crc = (uint32_t)crc32_z(*crc, block, size);
-    bool is_read = (file && !ferror(file)) || fail_input(error, "cannot read the font %s: %s", path, strerror(errno));
-    if (file)
-        fclose(file);
-    return is_read;
 }
 
 /* Standard input counts as a file. */
@@ -49,9 +32,10 @@ bool inputs_append_hashes(struct buffer *buffer, const struct settings *settings
     if (start->rule->file)
         append_hash(buffer, first_offset, start->rule->file, start->rule->file_crc);
     if (settings->font_file) {
-        uint32_t crc;
-        if (!hash_font(settings->font_file, &crc, error))
-            return false;
+        uint32_t crc = 0;
+        const char *reason = input_add_crc(settings->font_file, &crc, &(uint64_t){0});
+        if (reason)
+            return fail_input(error, "cannot read the font %s: %s", settings->font_file, reason);
         append_hash(buffer, first_offset, settings->font_file, crc);
     }
     return buffer_check(buffer, error);

@@ -1,42 +1,21 @@
 #include "sweep/files.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
-#include <zlib.h>
 
+#include "base/input.h"
 #include "base/memory.h"
 #include "base/text.h"
 
-enum { READ_BYTES = 65536 };
-
-static bool add_content(struct fingerprint *fingerprint, int descriptor)
-{
-    uint8_t bytes[READ_BYTES];
-    ssize_t count;
-    while ((count = read(descriptor, bytes, sizeof bytes)) > 0) {
-        fingerprint->crc = (uint32_t)crc32_z(fingerprint->crc, bytes, (size_t)count);
-        fingerprint->size_bytes += (uint64_t)count;
-    }
-    return count == 0;
-}
-
 bool fingerprint_add_file(struct fingerprint *fingerprint, const char *path, struct lifegen_error *error)
 {
-    struct stat status;
-    if (stat(path, &status) == 0 && !S_ISREG(status.st_mode))
-        return fail_run(error, "%s is not a regular file", path);
-    int descriptor = open(path, O_RDONLY | O_CLOEXEC);
-    bool ok = (descriptor >= 0 && add_content(fingerprint, descriptor)) ||
-              fail_run(error, "cannot read %s: %s", path, strerror(errno));
-    if (descriptor >= 0)
-        close(descriptor);
-    return ok;
+    const char *reason = input_add_crc(path, &fingerprint->crc, &fingerprint->size_bytes);
+    return !reason || fail_run(error, "cannot read %s: %s", path, reason);
 }
 
 struct fingerprint_text fingerprint_to_text(struct fingerprint fingerprint)
