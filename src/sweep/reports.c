@@ -1,7 +1,9 @@
 #include "sweep/reports.h"
 
+#include <limits.h>
 #include <unistd.h>
 
+#include "base/crew.h"
 #include "base/output_target.h"
 #include "sweep/files.h"
 
@@ -68,7 +70,7 @@ static bool publish(struct results *results, const struct report_type *type, con
                     uint64_t *size_bytes, struct lifegen_error *error)
 {
     struct voucher voucher;
-    if (!type->write(results, draft, error) || !find_voucher(results, type->name, draft, &voucher, error))
+    if (!find_voucher(results, type->name, draft, &voucher, error))
         return false;
     *size_bytes = voucher.fingerprint.size_bytes;
     struct buffer line = {0};
@@ -81,19 +83,64 @@ static bool publish(struct results *results, const struct report_type *type, con
     return ok;
 }
 
-bool reports_write(struct results *results, uint64_t sizes_bytes[REPORT_COUNT], struct lifegen_error *error)
+struct drafts {
+    const struct results *results;
+    int threads;
+    struct draft {
+        char path[PATH_MAX];
+        bool is_written;
+        struct lifegen_error error;
+    } each[REPORT_COUNT];
+};
+
+/* Only the calling thread may poll the host. It takes the first task, which is the one report of unbounded length; the
+ * contact sheet, usually the slowest, starts next. */
+static bool write_draft(void *context, int task, int worker)
 {
-    struct buffer path_buffer = {0}, draft_buffer = {0};
-    const char *folder = results->sweep->folder;
-    const char *draft = files_join(&draft_buffer, folder, JOURNAL_FOLDER "/draft", error);
-    bool ok = draft;
-    for (size_t i = 0; ok && i < REPORT_COUNT; i++) {
-        const char *path = files_join(&path_buffer, folder, report_types[i].name, error);
-        ok = path && publish(results, &report_types[i], draft, path, &sizes_bytes[i], error);
+    struct drafts *drafts = context;
+    int index = (REPORT_COUNT - task) % REPORT_COUNT;
+    struct draft *draft = &drafts->each[index];
+    struct results results = *drafts->results;
+    struct host host = *results.host;
+    struct sweep_status unseen;
+    host.threads = drafts->threads;
+    results.host = &host;
+    if (worker) {
+        host.keep_going = NULL;
+        host.notice = NULL;
+        results.status = &unseen;
     }
-    if (draft && !ok)
-        unlink(draft);
-    buffer_free(&path_buffer);
-    buffer_free(&draft_buffer);
+    draft->is_written = report_types[index].write(&results, draft->path, &draft->error);
+    return true;
+}
+
+static bool write_drafts(struct drafts *drafts, struct lifegen_error *error)
+{
+    struct crew *crew = crew_create(min_int(drafts->threads, REPORT_COUNT), error);
+    bool ok = crew && crew_run(crew, write_draft, drafts, REPORT_COUNT);
+    crew_free(crew);
+    return ok;
+}
+
+bool reports_write(struct results *results, int threads, uint64_t sizes_bytes[REPORT_COUNT],
+                   struct lifegen_error *error)
+{
+    struct buffer buffer = {0};
+    const char *folder = results->sweep->folder;
+    struct drafts drafts = {.results = results, .threads = threads};
+    for (int i = 0; i < REPORT_COUNT; i++)
+        if (snprintf(drafts.each[i].path, PATH_MAX, "%s/" JOURNAL_FOLDER "/draft%d", folder, i) >= PATH_MAX)
+            return fail_input(error, "the name of the folder %s is too long", folder);
+    bool ok = write_drafts(&drafts, error);
+    for (int i = 0; i < REPORT_COUNT; i++) {
+        const struct draft *draft = &drafts.each[i];
+        if (ok && !draft->is_written)
+            *error = draft->error;
+        const char *path = ok && draft->is_written ? files_join(&buffer, folder, report_types[i].name, error) : NULL;
+        ok = path && publish(results, &report_types[i], draft->path, path, &sizes_bytes[i], error);
+        if (!ok)
+            unlink(draft->path);
+    }
+    buffer_free(&buffer);
     return ok;
 }

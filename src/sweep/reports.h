@@ -16,7 +16,9 @@ extern const struct report_type report_types[REPORT_COUNT];
 /* Refuses if a report's name is taken. */
 bool reports_check(const struct results *results, struct lifegen_error *error);
 
-bool reports_write(struct results *results, uint64_t sizes_bytes[REPORT_COUNT], struct lifegen_error *error);
+/* They are drafted side by side, and put in place in order up to the first that fails. */
+bool reports_write(struct results *results, int threads, uint64_t sizes_bytes[REPORT_COUNT],
+                   struct lifegen_error *error);
 
 bool spreadsheet_write(const struct results *results, const char *path, struct lifegen_error *error);
 bool gallery_write(const struct results *results, const char *path, struct lifegen_error *error);

@@ -135,11 +135,16 @@ static bool start_worker(struct worker *worker, struct runner *runner, int count
     return !failure || fail_run(error, "cannot start %d jobs at once: %s; lower --jobs", count, strerror(failure));
 }
 
+static int64_t jobs_at_once(const struct results *results)
+{
+    const struct settings *settings = results->sweep->settings;
+    return settings->given[OPTION_JOBS] ? settings->jobs : results->host->threads;
+}
+
 static bool run_jobs(struct runner *runner)
 {
     const struct sweep *sweep = runner->results.sweep;
-    int64_t wanted = sweep->settings->given[OPTION_JOBS] ? sweep->settings->jobs : runner->results.host->threads;
-    int count = (int)min_int64(wanted, sweep_shard_size(sweep));
+    int count = (int)min_int64(jobs_at_once(&runner->results), sweep_shard_size(sweep));
     struct worker *workers = allocate((size_t)count, sizeof *workers, runner->error);
     if (!workers)
         return false;
@@ -174,10 +179,11 @@ bool sweep_run(const struct sweep *sweep, const struct host *host, struct sweep_
     };
     struct results *results = &runner.results;
     const struct shard *shard = sweep->settings->given[OPTION_SHARD] ? &sweep->shard : NULL;
+    int report_threads = (int)min_int64(jobs_at_once(results), host->threads);
     bool ok = journal_open(&results->journal, sweep->folder, host, error) &&
               (!sweep->writes_reports || reports_check(results, error)) &&
               journal_begin_writing(&results->journal, sweep->folder, shard, error) && run_jobs(&runner) &&
-              (!sweep->writes_reports || reports_write(results, report_bytes, error));
+              (!sweep->writes_reports || reports_write(results, report_threads, report_bytes, error));
     journal_close(&results->journal);
     table_free(&results->places);
     return ok;
