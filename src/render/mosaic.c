@@ -6,7 +6,7 @@
 #include "base/memory.h"
 #include "render/projection.h"
 
-enum { MAX_TONED_CELLS = 1 << 2 * MOSAIC_MAX_TONED_LEVEL, LANE_BITS = 16 };
+enum { MAX_TONED_CELLS = 1 << 2 * MOSAIC_MAX_TONED_LEVEL, LANE_BITS = 16, STRETCH_CELLS = 64 };
 
 struct mosaic mosaic_for(const struct scheme *scheme, double usual_density, enum cpu_level cpu)
 {
@@ -101,11 +101,20 @@ static bool read_cells(struct mosaic *mosaic, struct source source, struct lifeg
     return true;
 }
 
-/* Adds a row of cells to their blocks' sums.  */
-static inline void add_cells(const uint8_t *restrict tones, size_t count, int level, const uint64_t *restrict terms,
+static inline bool is_empty(const uint8_t *stretch)
+{
+    uint64_t any = 0;
+#pragma GCC unroll 8
+    for (int x = 0; x < STRETCH_CELLS; x += 8)
+        any |= load_eight(stretch + x);
+    return !any;
+}
+
+/* Adds a stretch of cells to their blocks' sums. */
+static inline void add_cells(const uint8_t *restrict tones, int level, const uint64_t *restrict terms,
                              uint64_t *restrict sums)
 {
-    for (size_t start = 0; start < count; start += 8) {
+    for (size_t start = 0; start < STRETCH_CELLS; start += 8) {
         const uint8_t *cell = tones + start;
         uint64_t pairs[] = {terms[cell[0]] + terms[cell[1]], terms[cell[2]] + terms[cell[3]],
                             terms[cell[4]] + terms[cell[5]], terms[cell[6]] + terms[cell[7]]};
@@ -123,19 +132,25 @@ static inline void add_cells(const uint8_t *restrict tones, size_t count, int le
 }
 
 /* A block gets the mean colour of its live cells, as strongly as its population's shade says. */
-static void color_blocks(const struct mosaic *mosaic, int64_t y, const uint64_t *sums, const uint8_t *shade_of)
+static void color_blocks(const struct mosaic *mosaic, int64_t y, const uint64_t *sums, const float *per_cell)
 {
-    float per_cell[MAX_TONED_CELLS + 1] = {0};
-    for (int population = 1; population <= MAX_TONED_CELLS; population++)
-        per_cell[population] = (float)shade_of[population] / (float)(UINT8_MAX * population);
+    uint8_t *rows[MOSAIC_MAX_PLANES];
+    int grounds[MOSAIC_MAX_PLANES];
+    size_t columns = rect_width(mosaic->blocks);
     for (int plane = 0; plane < MOSAIC_MAX_PLANES; plane++) {
-        uint8_t *row = mosaic_row(mosaic, y, plane);
-        int ground = channel_of(mosaic->scheme->tones[0], plane);
-        size_t columns = rect_width(mosaic->blocks);
-        for (size_t x = 0; x < columns; x++) {
-            int population = (int)(sums[x] >> MOSAIC_MAX_PLANES * LANE_BITS);
-            int above_ground = (uint16_t)(sums[x] >> plane * LANE_BITS) - ground * population;
-            row[x] = (int)((float)ground + 0.5F + (float)above_ground * per_cell[population]);
+        grounds[plane] = channel_of(mosaic->scheme->tones[0], plane);
+        rows[plane] = memset(mosaic_row(mosaic, y, plane), grounds[plane], columns);
+    }
+    for (size_t x = 0; x < columns; x++) {
+        /* Empty space is skipped by fours, since a test of each block would often be guessed wrong. */
+        while (x % 4 == 0 && x + 4 < columns && !(sums[x] | sums[x + 1] | sums[x + 2] | sums[x + 3]))
+            x += 4;
+        uint64_t sum = sums[x];
+        int population = (int)(sum >> MOSAIC_MAX_PLANES * LANE_BITS);
+#pragma GCC unroll 3
+        for (int plane = 0; plane < MOSAIC_MAX_PLANES; plane++) {
+            int above_ground = (uint16_t)(sum >> plane * LANE_BITS) - grounds[plane] * population;
+            rows[plane][x] = (int)((float)grounds[plane] + 0.5F + (float)above_ground * per_cell[population]);
         }
     }
 }
@@ -154,10 +169,13 @@ static bool read_toned_blocks(struct mosaic *mosaic, struct source source, int l
     for (int population = 0; population <= MAX_TONED_CELLS; population++)
         populations[population] = (float)population;
     mosaic->ops->expose(populations, exposure_for(mosaic, level), shade_of, MAX_TONED_CELLS + 1);
+    float per_cell[MAX_TONED_CELLS + 1] = {0};
+    for (int population = 1; population <= MAX_TONED_CELLS; population++)
+        per_cell[population] = (float)shade_of[population] / (float)(UINT8_MAX * population);
 
     struct rect cells = cells_of_blocks(mosaic->blocks, level);
     size_t sum_bytes = mosaic->stride * sizeof(uint64_t);
-    size_t stride = (rect_width(cells) + 7) / 8 * 8;
+    size_t stride = ceiling_divide((int64_t)rect_width(cells), STRETCH_CELLS) * STRETCH_CELLS;
     uint64_t *sums = (uint64_t *)buffer_room(&mosaic->cell_room, sum_bytes + stride * rect_height(cells));
     if (!sums)
         return fail_memory(error);
@@ -168,9 +186,12 @@ static bool read_toned_blocks(struct mosaic *mosaic, struct source source, int l
         memset(sums, 0, sum_bytes);
         for (int row = 0; row < 1 << level; row++, tones += stride) {
             memset(tones + rect_width(cells), 0, stride - rect_width(cells));
-            add_cells(tones, stride, level, terms, sums);
+            for (size_t x = 0; x < stride; x += STRETCH_CELLS) {
+                if (!is_empty(tones + x))
+                    add_cells(tones + x, level, terms, sums + (x >> level));
+            }
         }
-        color_blocks(mosaic, y, sums, shade_of);
+        color_blocks(mosaic, y, sums, per_cell);
     }
     return true;
 }
@@ -183,6 +204,9 @@ bool mosaic_read(struct mosaic *mosaic, struct source source, struct rect blocks
     mosaic->shades = buffer_room(&mosaic->shade_room, mosaic->stride * mosaic->plane_count * rect_height(blocks));
     if (!mosaic->shades)
         return fail_memory(error);
+    /* Taps of no weight reach past a row's end, and a memory checker cannot tell that they add nothing. */
+    for (size_t row = 0; row < mosaic->plane_count * rect_height(blocks); row++)
+        memset(mosaic->shades + row * mosaic->stride + rect_width(blocks), 0, SHADE_SLACK);
     if (level == 0)
         return read_cells(mosaic, source, error);
     bool is_inside = rect_contains(blocks_of_cells(RECT_EVERYWHERE, level), blocks);
