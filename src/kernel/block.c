@@ -53,17 +53,6 @@ void block_format_free(struct block_format *format)
     free(format->map_cache);
 }
 
-int block_generation_work(const struct block_format *format)
-{
-    if (!format->planes)
-        return format->tree_cache ? 70 : 100;
-    enum circuit_kind kind = max_int(format->circuits[0].kind, format->circuits[1].kind);
-    int work = kind == CIRCUIT_MAP ? 240 : kind == CIRCUIT_ISOTROPIC ? 100 : kind >= CIRCUIT_MOORE ? 40 : 24;
-    if (format->planes > 1)
-        return work + 20 * (format->planes - 1);
-    return is_costly_circuit(kind) ? work * 2 / 3 : work;
-}
-
 bool block_is_empty(const struct block_format *format, const void *block)
 {
     return !memcmp(block, &empty_block, format->bytes);

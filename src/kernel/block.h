@@ -70,11 +70,19 @@ static inline bool is_costly_circuit(enum circuit_kind kind)
     return kind >= CIRCUIT_ISOTROPIC;
 }
 
+enum { LEAVES_AT_ONCE = 8 }; /* at most */
+
+/* Squares of four blocks in row order. */
+struct leaf_windows {
+    int count;
+    const void *quarters[LEAVES_AT_ONCE][4];
+};
+
 struct leaf_kernel {
-    /* From four blocks in row order, the block at their centre, from 0 to half a side of generations on.
-     * Returns roughly the nanoseconds that it took. */
-    int (*advance)(const struct block_format *format, const void *const quarters[4], int parity, int generations,
-                   void *centre);
+    /* The block at the centre of each window, from 0 to half a side of generations on. Returns roughly the nanoseconds
+     * that it took. */
+    int (*advance)(const struct block_format *format, const struct leaf_windows *windows, int parity, int generations,
+                   struct block *centres);
 };
 
 struct block_kernel {
@@ -97,9 +105,6 @@ DECLARE_VARIANTS(struct block_kernel, block_kernel);
 bool block_format_prepare(struct block_format *format, const struct rule *rule, enum cpu_level cpu,
                           struct lifegen_error *error);
 void block_format_free(struct block_format *format);
-
-/* Roughly the nanoseconds that one generation of a tile takes. */
-int block_generation_work(const struct block_format *format);
 
 bool block_is_empty(const struct block_format *format, const void *block);
 

@@ -101,21 +101,11 @@ ALWAYS_INLINE void block_from_squares(uint8_t *block, const struct word_grid *sq
     }
 }
 
-/* Puts in `centre` the later state of the block at `cells`, which has as many cells on every side as generations, and
- * the byte kernel's slack after them. They are used as scratch. */
+/* Without a cache. Puts in `centre` the later state of the block at `cells`, which has as many cells on every side as
+ * generations, and the byte kernel's slack after them. They are used as scratch. */
 ALWAYS_INLINE void advance_byte_cells(const struct block_format *format, uint8_t *cells, ptrdiff_t stride,
                                       int generations, uint8_t *centre)
 {
-    if (format->tree_cache) {
-        struct word_grid squares;
-        squares_from_cells(&squares, cells - generations * (stride + 1), stride, BYTE_SIDE / 2 + generations);
-#pragma GCC unroll 4
-        for (int left = BYTE_SIDE / 2 - 1; left >= 0; left--)
-            if (left < generations)
-                advance_tree_squares(format, &squares, BYTE_SIDE / 2 + left);
-        block_from_squares(centre, &squares);
-        return;
-    }
     uint8_t next[2 * BYTE_SIDE][2 * BYTE_SIDE];
     for (int left = generations; left-- > 0;) {
         uint8_t *corner = cells - left * (stride + 1);

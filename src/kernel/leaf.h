@@ -22,5 +22,5 @@ static __attribute__((noinline)) vector map_row(const struct circuit *circuit, v
 }
 
 /* Like leaf_kernel's `advance`, for a format with a map cache. */
-int VARIANT_NAME(advance_map)(const struct block_format *format, const void *const quarters[4], int parity,
-                              int generations, uint32_t *centre);
+int VARIANT_NAME(advance_map)(const struct block_format *format, const struct leaf_windows *windows, int parity,
+                              int generations, struct block *centres);

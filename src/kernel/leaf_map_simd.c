@@ -104,7 +104,7 @@ ALWAYS_INLINE int advance_squares(const struct block_format *format, const struc
     }
     later->occupied = occupied;
     square_cache_note_misses(cache, misses);
-    return 4 * count + misses * (30 + span / 2 * block_generation_work(format) / 3);
+    return 3 * count + misses * (30 + span / 2 * (format->circuits[0].kind == CIRCUIT_MAP ? 50 : 22));
 }
 
 /* Three riffles turn eight rows of a block into four squares, and two turn those back. */
@@ -123,23 +123,29 @@ ALWAYS_INLINE void riffle_bytes(void *to, const void *from, int times)
     memcpy((uint8_t *)to + sizeof a, &b, sizeof b);
 }
 
-/* In four stages of up to four generations. */
-int VARIANT_NAME(advance_map)(const struct block_format *format, const void *const quarters[4], int parity,
-                              int generations, uint32_t *centre)
+/* In four stages of up to four generations, each done for every window before the next. */
+int VARIANT_NAME(advance_map)(const struct block_format *format, const struct leaf_windows *windows, int parity,
+                              int generations, struct block *centres)
 {
-    struct map_grid grids[2];
-    int work = 150;
+    struct map_grid grids[2][LEAVES_AT_ONCE];
+    int count = windows->count, work = 40 * count;
+    for (int i = 0; i < count; i++) {
 #pragma GCC unroll 16
-    for (int i = 0; i < 16; i++)
-        riffle_bytes(&grids[0].squares[4 * i], (const uint32_t *)quarters[i / 8 * 2 + i % 2] + i / 2 % 4 * 8, 3);
-    describe_squares(&grids[0]);
+        for (int part = 0; part < 16; part++)
+            riffle_bytes(&grids[0][i].squares[4 * part],
+                         (const uint32_t *)windows->quarters[i][part / 8 * 2 + part % 2] + part / 2 % 4 * 8, 3);
+    }
+    for (int i = 0; i < count; i++)
+        describe_squares(&grids[0][i]);
 #pragma GCC unroll 4
     for (int stage = 0; stage < 4; stage++) {
-        int count = min_int(generations, 4);
-        work += advance_squares(format, &grids[stage % 2], 7 - stage, 2 * count + parity, &grids[!(stage % 2)]);
-        generations -= count;
+        int now = min_int(generations, 4);
+        for (int i = 0; i < count; i++)
+            work += advance_squares(format, &grids[stage % 2][i], 7 - stage, 2 * now + parity, &grids[!(stage % 2)][i]);
+        generations -= now;
     }
-    for (int y = 0; y < 4; y++)
-        riffle_bytes(&centre[8 * y], &grids[0].squares[8 * y], 2);
+    for (int i = 0; i < count; i++)
+        for (int y = 0; y < 4; y++)
+            riffle_bytes(&centres[i].words[8 * y], &grids[0][i].squares[8 * y], 2);
     return work;
 }

@@ -251,44 +251,76 @@ ALWAYS_INLINE void advance_folded(enum circuit_kind kind, const struct block_for
     store_rows(centre, 0, 1, halves[1][0], halves[1][1]);
 }
 
-static bool advance_in_registers(const struct block_format *format, const void *const quarters[4], int parity,
-                                 int generations, uint8_t *centre)
+static bool advance_in_registers(const struct block_format *format, const struct leaf_windows *windows, int parity,
+                                 int generations, struct block *centres)
 {
     enum circuit_kind kind = format->circuits[0].kind;
     if (format->planes > 1 || kind != format->circuits[1].kind || is_costly_circuit(kind))
         return false;
 #define ADVANCE_FOLDED(name, birth, survival) \
-    if (kind == CIRCUIT_##name) \
-        advance_folded(CIRCUIT_##name, format, quarters, parity, generations, centre);
+    for (int i = 0; kind == CIRCUIT_##name && i < windows->count; i++) \
+        advance_folded(CIRCUIT_##name, format, windows->quarters[i], parity, generations, (uint8_t *)&centres[i]);
     CIRCUIT_KINDS(ADVANCE_FOLDED)
     return true;
 }
 #endif
 
-static void advance_bytes(const struct block_format *format, const void *const quarters[4], int generations,
-                          uint8_t *centre)
+/* Each stage is done for every window before the next, so that no load waits for a narrower store. */
+static void advance_bytes(const struct block_format *format, const struct leaf_windows *windows, int generations,
+                          struct block *centres)
 {
     enum { STRIDE = 2 * BYTE_SIDE, CENTRE = BYTE_SIDE / 2 * (STRIDE + 1) };
-    uint8_t cells[STRIDE * STRIDE + BYTE_KERNEL_SLACK];
-    for (int i = 0; i < 4; i++)
-        copy_byte_rows(&cells[(i / 2 * STRIDE + i % 2) * BYTE_SIDE], STRIDE, quarters[i], BYTE_SIDE, BYTE_SIDE);
-    advance_byte_cells(format, &cells[CENTRE], STRIDE, generations, centre);
+    uint8_t cells[LEAVES_AT_ONCE][STRIDE * STRIDE + BYTE_KERNEL_SLACK];
+    int count = windows->count;
+    for (int i = 0; i < count; i++)
+#pragma GCC unroll 4
+        for (int corner = 0; corner < 4; corner++)
+            copy_byte_rows(&cells[i][(corner / 2 * STRIDE + corner % 2) * BYTE_SIDE], STRIDE,
+                           windows->quarters[i][corner], BYTE_SIDE, BYTE_SIDE);
+    if (!format->tree_cache || !generations) {
+        for (int i = 0; i < count; i++)
+            advance_byte_cells(format, &cells[i][CENTRE], STRIDE, generations, (uint8_t *)&centres[i]);
+        return;
+    }
+    struct word_grid squares[LEAVES_AT_ONCE];
+    for (int i = 0; i < count; i++)
+        squares_from_cells(&squares[i], &cells[i][CENTRE - generations * (STRIDE + 1)], STRIDE,
+                           BYTE_SIDE / 2 + generations);
+#pragma GCC unroll 4
+    for (int left = BYTE_SIDE / 2 - 1; left >= 0; left--)
+        for (int i = 0; left < generations && i < count; i++)
+            advance_tree_squares(format, &squares[i], BYTE_SIDE / 2 + left);
+    for (int i = 0; i < count; i++)
+        block_from_squares((uint8_t *)&centres[i], &squares[i]);
 }
 
-static int advance(const struct block_format *format, const void *const quarters[4], int parity, int generations,
-                   void *centre)
+/* Roughly the nanoseconds that one generation of a window takes, where no cache of bits or registers help. */
+static int generation_work(const struct block_format *format)
+{
+    if (!format->planes)
+        return format->tree_cache ? 22 : 80;
+    enum circuit_kind kind = max_int(format->circuits[0].kind, format->circuits[1].kind);
+    int work = kind == CIRCUIT_MAP ? 300 : kind == CIRCUIT_ISOTROPIC ? 120 : kind >= CIRCUIT_MOORE ? 30 : 18;
+    return work + 20 * (format->planes - 1);
+}
+
+static int advance(const struct block_format *format, const struct leaf_windows *windows, int parity, int generations,
+                   struct block *centres)
 {
     if (format->map_cache && generations > 2)
-        return VARIANT_NAME(advance_map)(format, quarters, parity, generations, centre);
+        return VARIANT_NAME(advance_map)(format, windows, parity, generations, centres);
+    int work = windows->count * generations * generation_work(format);
+    if (!format->planes) {
+        advance_bytes(format, windows, generations, centres);
+        return work;
+    }
 #if KERNEL_VECTOR_BYTES == 64
-    if (format->planes && advance_in_registers(format, quarters, parity, generations, centre))
-        return 30 + generations * block_generation_work(format) / 3;
+    if (advance_in_registers(format, windows, parity, generations, centres))
+        return work / 2;
 #endif
-    if (format->planes)
-        advance_bits(format, quarters, parity, generations, centre);
-    else
-        advance_bytes(format, quarters, generations, centre);
-    return 50 + (format->planes ? 3 : 4) * generations * block_generation_work(format) / 2;
+    for (int i = 0; i < windows->count; i++)
+        advance_bits(format, windows->quarters[i], parity, generations, (uint8_t *)&centres[i]);
+    return work + 30 * windows->count;
 }
 
 const struct leaf_kernel VARIANT_NAME(leaf_kernel) = {.advance = advance};

@@ -140,7 +140,8 @@ ALWAYS_INLINE node_id store_intern_node(struct store *store, const void *childre
     }
     return id;
 }
-enum { LEAVES_AT_ONCE = 8 }; /* at most */
+
+/* Up to LEAVES_AT_ONCE, a struct block apart. */
 void store_intern_leaves(struct store *store, const void *blocks, int count, node_id *ids);
 
 /* These two make room, but never collect. A child that is NO_NODE passes its failure on. */

@@ -8,7 +8,7 @@
  * each stage in batches, and their misses overlap. */
 #include "universe/hashlife_lookup.h"
 
-enum { POLL_WORK = 1 << 22, NODE_WORK = 130 };
+enum { POLL_WORK = 1 << 22, NODE_WORK = 85, LEAF_WORK = 40 };
 
 enum { BATCH = 128 };
 _Static_assert((int)MOST_LOOKUPS <= STORE_ROOM, "a round of look-ups does not ask for room");
@@ -56,22 +56,22 @@ static void advance_leaves(struct stepping *stepping, const struct quad *quads, 
                            node_id *ids)
 {
     struct store *store = stepping->store;
-    const void *quarters[LEAVES_AT_ONCE][4];
-    for (int i = 0; i < count; i++)
+    struct leaf_windows windows;
+    windows.count = 0;
+    for (int i = 0; i < count; windows.count += !quad_is_empty(quads[i++]))
 #pragma GCC unroll 4
         for (int corner = 0; corner < 4; corner++)
-            prefetch_leaf(quarters[i][corner] = leaf_of(store, quads[i].at[corner]));
+            prefetch_leaf(windows.quarters[windows.count][corner] = leaf_of(store, quads[i].at[corner]));
     struct block centres[LEAVES_AT_ONCE];
-    for (int i = 0; i < count; i++)
-        if (quad_is_empty(quads[i]))
-            memset(&centres[i], 0, store->format.bytes);
-        else
-            store->work += store->format.leaf_kernel->advance(&store->format, quarters[i], stepping->parity,
-                                                              generations, &centres[i]);
+    store->work += store->format.leaf_kernel->advance(&store->format, &windows, stepping->parity, generations, centres);
     uint32_t spare = store->leaves.spare;
-    store_intern_leaves(store, centres, count, ids);
-    store->leaves_computed += count;
+    node_id found[LEAVES_AT_ONCE];
+    store_intern_leaves(store, centres, windows.count, found);
+    for (int i = 0, next = 0; i < count; i++)
+        ids[i] = quad_is_empty(quads[i]) ? EMPTY_NODE : found[next++];
+    store->leaves_computed += windows.count;
     store->leaves_new += spare - store->leaves.spare;
+    store->work += LEAF_WORK * windows.count + store->format.bytes / 2 * (spare - store->leaves.spare);
 }
 
 /* Nodes of one level that are advanced together, and what has been made of them so far. */
