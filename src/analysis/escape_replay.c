@@ -57,8 +57,12 @@ static bool convoy_period(const struct escape *escape, const struct course *lead
         if (span % *period)
             continue;
         int64_t repeats = span / *period;
+        cell_count population = 0;
         ok = universe_step(convoy, escape->generation + *period - convoy->generation, error) &&
-             read_sorted(&later, convoy, -leader->dx / repeats, -leader->dy / repeats, error);
+             universe_population(convoy, &population, error);
+        if (escape->has_gun ? population < first.count : population != first.count)
+            continue;
+        ok = ok && read_sorted(&later, convoy, -leader->dx / repeats, -leader->dy / repeats, error);
         if (ok && accounts_for(escape, &later, &first))
             break;
     }

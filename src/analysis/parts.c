@@ -6,7 +6,7 @@
 
 #include "base/memory.h"
 
-enum { MAX_LOOKS = 8, FIRST_SLOTS = 256, MAPPED_BLOCKS_PER_CELL = 16 };
+enum { MAX_LOOKS = 8, FIRST_SLOTS = 256, MAPPED_BLOCKS_PER_CELL = 8 };
 
 struct block {
     int64_t x, y;
@@ -20,7 +20,8 @@ struct marks {
     size_t count, capacity;
     uint32_t *slots; /* a block's index plus 1, or 0 */
     size_t slot_count;
-    struct rect map; /* if it is not empty, each block of it has a slot; otherwise they are hashed */
+    struct rect map;    /* if it is not empty, each block of it has a slot; otherwise they are hashed */
+    float *populations; /* room for the map's */
 };
 
 static inline uint32_t *find_slot(const struct marks *marks, int64_t x, int64_t y)
@@ -62,12 +63,13 @@ static bool open_marks(struct marks *marks, struct universe *universe, int64_t r
     }
     struct rect map = {(area.left >> marks->shift_x) - 1, (area.top >> marks->shift_y) - 1,
                        (area.right >> marks->shift_x) + 2, (area.bottom >> marks->shift_y) + 2};
-    if (rect_cell_count(map) > MAPPED_BLOCKS_PER_CELL * population)
+    if (marks->shift_x != marks->shift_y || rect_cell_count(map) > MAPPED_BLOCKS_PER_CELL * population)
         return grow_marks(marks, error);
     marks->map = map;
     marks->slot_count = 2 * (size_t)rect_cell_count(map); /* never half full */
     marks->slots = allocate(marks->slot_count / 2, sizeof *marks->slots, error);
-    return marks->slots &&
+    marks->populations = allocate_unset(marks->slot_count / 2, sizeof *marks->populations, error);
+    return marks->slots && marks->populations &&
            reserve(&marks->blocks, &marks->capacity, marks->slot_count / 2, sizeof *marks->blocks, error);
 }
 
@@ -89,6 +91,20 @@ static bool mark_runs(void *context, const struct run *runs, size_t count, struc
             if (!mark(marks, x, run->y >> marks->shift_y, error))
                 return false;
     return true;
+}
+
+/* Counting a map's blocks is quicker than listing their cells. */
+static bool mark_universe(struct marks *marks, struct universe *universe, struct lifegen_error *error)
+{
+    struct rect map = marks->map;
+    if (rect_is_empty(map))
+        return universe_visit(universe, RECT_EVERYWHERE, (struct run_visitor){mark_runs, marks}, error);
+    const float *population = marks->populations;
+    bool ok = universe_read_blocks(universe, map, marks->shift_x, marks->populations, error);
+    for (int64_t y = map.top; ok && y < map.bottom; y++)
+        for (int64_t x = map.left; ok && x < map.right; x++)
+            ok = *population++ == 0 || mark(marks, x, y, error);
+    return ok;
 }
 
 static bool collect_and_mark(struct cell_set *set, struct marks *marks, struct universe *universe,
@@ -214,13 +230,13 @@ bool parts_find(struct parts *parts, struct universe *universe, int64_t span, st
               collect_and_mark(&parts->before, &marks, runner, error);
     int64_t left = span;
     for (; ok && left > stride; left -= stride)
-        ok = universe_step(runner, stride, error) &&
-             universe_visit(runner, RECT_EVERYWHERE, (struct run_visitor){mark_runs, &marks}, error);
+        ok = universe_step(runner, stride, error) && mark_universe(&marks, runner, error);
     ok = ok && universe_step(runner, left, error) && collect_and_mark(&parts->after, &marks, runner, error) &&
          gather_parts(parts, &marks, &tube, reach, error);
     universe_free(runner);
     free(marks.blocks);
     free(marks.slots);
+    free(marks.populations);
     return ok;
 }
 
