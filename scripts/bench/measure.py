@@ -1,5 +1,6 @@
 """What every benchmark row is made of: timed processes and their comparison."""
 import shlex
+import statistics
 import subprocess
 import time
 from dataclasses import dataclass
@@ -29,6 +30,11 @@ class Row:
     @property
     def ratio(self) -> float:
         return self.peer.seconds / self.ours.seconds
+
+
+def mean_row(name: str, rows: list[Row], peer_name: str, target: float) -> Row:
+    return Row(name, Measure(statistics.geometric_mean(row.ours.seconds for row in rows)), peer_name,
+               Measure(statistics.geometric_mean(row.peer.seconds for row in rows)), target)
 
 
 @dataclass

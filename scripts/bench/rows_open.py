@@ -1,9 +1,8 @@
 """The open universe beside bgolly's better algorithm, and --engine auto beside the better engine. One thread."""
-import random
-import re
 from typing import Iterator
 
-from measure import GOLLY, Bench, Measure, Row
+from counting import beside_bgolly, count
+from measure import GOLLY, Bench, Row, mean_row
 
 PATTERNS = GOLLY / "Patterns"
 # Name, file, generations, step, and bgolly's better algorithm for that work.
@@ -21,42 +20,15 @@ OTHER_RULES = [
     ("Generations, Sawfish to 2^11", f"{PATTERNS}/Generations/Sawfish.rle", 2**11, 2**11, "Generations"),
     ("Hensel, 512² soup, 4,096 generations", "hensel.rle", 2**12, 2**12, "QuickLife"),
 ]
-DRAWN_PATTERNS = 6
 AUTO_TARGET = 1 / 1.5
-
-
-def lifegen(bench: Bench, file: str, generations: int, step: int, engine: str = "auto") -> Measure:
-    run = f"{file} -n {generations} --step {step} --engine {engine} --threads 1 --format csv --save -"
-    return bench.run(f"{bench.program('lifegen')} {run}", budget_seconds=0.5)
-
-
-def beside_bgolly(bench: Bench, name: str, file: str, generations: int, step: int, *algorithms: str) -> Row:
-    ours = lifegen(bench, file, generations, step)
-    last_generation, population = ours.stdout.splitlines()[-1].split(",")[:2]
-    peers = {algorithm: bench.run(f"bgolly -a {algorithm} -s {GOLLY}/Rules/ -m {last_generation} -i {step} {file}",
-                                  budget_seconds=0.5) for algorithm in algorithms}
-    algorithm, peer = min(peers.items(), key=lambda item: item[1].seconds)
-    if peer.stdout.replace(",", "").split()[-2:] != [f"{last_generation}:", population]:
-        raise RuntimeError(f"{name}: the population differs from bgolly's")
-    return Row(name, ours, f"bgolly {algorithm}", peer)
 
 
 def beside_the_better_engine(bench: Bench, row: Row, file: str, generations: int, step: int) -> Row:
     # Tiles would take from minutes to days over the longest runs.
     engines = ["hashlife"] + ["tiles"] * (generations <= 2**14)
-    engine, best = min(((engine, lifegen(bench, file, generations, step, engine)) for engine in engines),
+    engine, best = min(((engine, count(bench, file, generations, step, engine)) for engine in engines),
                        key=lambda item: item[1].seconds)
     return Row(f"--engine auto, {row.name}", row.ours, f"--engine {engine}", best, AUTO_TARGET)
-
-
-def drawn_rows(bench: Bench) -> Iterator[Row]:
-    """Life patterns in the open universe."""
-    paths = [path for path in sorted((PATTERNS / "Life").rglob("*.rle"))
-             if re.search(r"^x.*rule = B3/S23\s*$", path.read_text(errors="replace"), re.MULTILINE | re.IGNORECASE)]
-    for path in random.Random(2027).sample(paths, DRAWN_PATTERNS):
-        for generations, step, work in (2**14, 2**14, "to 2^14"), (2**12, 1, "4,096 rows"):
-            algorithms = ["QuickLife"] + ["HashLife"] * (step > 1)
-            yield beside_bgolly(bench, f"{path.name}, {work}", str(path), generations, step, *algorithms)
 
 
 def rows(bench: Bench) -> Iterator[Row]:
@@ -64,14 +36,9 @@ def rows(bench: Bench) -> Iterator[Row]:
     bench.lifegen("--size 512 --seed 32 --edge open --rule B3/S2-i34q --save hensel.rle")
     headlines = []
     for name, file, generations, step, algorithm in HEADLINES:
-        headlines.append(beside_bgolly(bench, name, file, generations, step, algorithm))
+        headlines.append(beside_bgolly(bench, name, file, generations, step, [algorithm]))
         yield headlines[-1]
         yield beside_the_better_engine(bench, headlines[-1], file, generations, step)
-    ours, peer = 1.0, 1.0
-    for row in headlines:
-        ours *= row.ours.seconds ** (1 / len(headlines))
-        peer *= row.peer.seconds ** (1 / len(headlines))
-    yield Row("Open universe, geometric mean of five rows", Measure(ours), "bgolly", Measure(peer), 3)
+    yield mean_row("Open universe, geometric mean of five rows", headlines, "bgolly", 3)
     for name, file, generations, step, algorithm in OTHER_RULES:
-        yield beside_bgolly(bench, name, file, generations, step, algorithm)
-    yield from drawn_rows(bench)
+        yield beside_bgolly(bench, name, file, generations, step, [algorithm])
