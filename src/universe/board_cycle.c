@@ -1,8 +1,6 @@
 /* Brent's method: the cells are compared exactly with a snapshot, which is renewed each time the step's age doubles. */
 #include "universe/board_cycle.h"
 
-#include "universe/engine.h"
-
 /* Runs as near to the generation `until` as whole intervals go, unless the cells come round again to what they are now.
  */
 static bool find_cycle(struct universe *universe, int64_t until, cycle_runner *run, int64_t interval, int64_t *cycle,
@@ -11,7 +9,8 @@ static bool find_cycle(struct universe *universe, int64_t until, cycle_runner *r
     struct universe *snapshot = universe_clone(universe, error);
     bool ok = snapshot, repeats = false;
     while (ok && !repeats && until - universe->generation >= interval)
-        ok = run(universe, interval, error) && universe->type->identical(universe, snapshot, &repeats, error);
+        ok = run(universe, interval, error) &&
+             universe_equal(universe, snapshot, RECT_EVERYWHERE, 0, 0, &repeats, error);
     *cycle = ok && repeats ? universe->generation - snapshot->generation : 0;
     universe_free(snapshot);
     return ok;

@@ -4,6 +4,7 @@
 
 #include "base/memory.h"
 #include "universe/board.h"
+#include "universe/board_cycle.h"
 #include "universe/tiles.h"
 
 enum {
@@ -150,19 +151,30 @@ static bool step_tiles(struct sparse_start *self, struct tiles *tiles, int64_t g
     return !is_slower || move_to_board(self, error);
 }
 
-static bool step(struct universe *universe, int64_t generations, struct lifegen_error *error)
+static bool run(struct universe *universe, int64_t generations, struct lifegen_error *error)
 {
     struct sparse_start *self = as_sparse_start(universe);
+    self->current->generation = universe->generation;
     for (int64_t end = universe->generation + generations; universe->generation < end;) {
         struct tiles *tiles = tiles_of(self);
         int64_t left = end - universe->generation;
         if (!(tiles ? step_tiles(self, tiles, left, error) : board_step(self->current, left, error)))
             return false;
         universe->generation = self->current->generation;
-        if (universe->generation < end && !host_poll(universe->host, universe->generation, error))
+        if (!host_poll(universe->host, universe->generation, error))
             return false;
     }
     return true;
+}
+
+/* Comparing tiles costs by all of them, and stepping only by those awake, so a larger grid is compared more seldom. */
+static bool step(struct universe *universe, int64_t generations, struct lifegen_error *error)
+{
+    enum { CELLS_FOR_EACH_INTERVAL = 1 << 20 };
+    int64_t intervals = ceiling_divide(universe->grid.width * universe->grid.height, CELLS_FOR_EACH_INTERVAL);
+    return tiles_of(as_sparse_start(universe))
+               ? cycle_step(universe, generations, run, intervals * CYCLE_CHECK_GENERATIONS, error)
+               : run(universe, generations, error);
 }
 
 const struct engine_type sparse_start_engine = {

@@ -18,7 +18,7 @@ static bool is_cheap(const struct block_format *format)
 
 int tile_step_work(const struct block_format *format)
 {
-    enum { BYTES_WORK = 44, MAP_WORK = 90, ISOTROPIC_WORK = 40, COUNTS_WORK = 11, LIFE_WORK = 8, AGE_WORK = 14 };
+    enum { BYTES_WORK = 44, MAP_WORK = 90, ISOTROPIC_WORK = 33, COUNTS_WORK = 11, LIFE_WORK = 8, AGE_WORK = 14 };
     enum circuit_kind kind = max_int(format->circuits[0].kind, format->circuits[1].kind);
     int work = kind == CIRCUIT_MAP         ? MAP_WORK
                : kind == CIRCUIT_ISOTROPIC ? ISOTROPIC_WORK

@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from command import GOLLY, lifegen
+from golly import bgolly, rle_cells
 
 GENERATIONS = 13
 HENSEL_LETTERS = ["ce", "ceaikn", "ceaiknjqry", "ceaiknjqrytwz", "ceaiknjqry", "ceaikn", "ce"]
@@ -103,3 +104,14 @@ def test_a_random_rule_matches_bgolly(family, grid):
 def test_gollys_elementary_pattern_matches_bgolly():
     pattern, = (path for path in (GOLLY / "Patterns").rglob("*.mc") if b"#R w22" in path.read_bytes()[:100])
     assert_matches_bgolly(pattern, "HashLife", 200)
+
+
+@pytest.mark.parametrize("grid", ["T520,520", "K520*,520"])
+def test_a_sparse_pattern_on_a_large_grid_skips_its_cycles(grid):
+    """A glider comes home after two trips round either grid. Running every generation would take days."""
+    Path("start.rle").write_text(f"x = 3, y = 3, rule = B3/S23:{grid}\nbo$2bo$3o!\n")
+    lifegen("start.rle", "-n", 8 * 520 * 10**9 + 1501, "--save", "ours.rle", timeout=20)
+    bgolly("-m", 1501, "-o", "theirs.rle", "start.rle", algorithm="QuickLife")
+    lifegen("start.rle", "-n", 1501, "--engine", "board", "--save", "short.rle")
+    assert rle_cells(Path("ours.rle")) == rle_cells(Path("theirs.rle"))
+    assert re.search(r"Pos=\S+", Path("ours.rle").read_text())[0] in Path("short.rle").read_text().split()
