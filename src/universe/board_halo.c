@@ -7,7 +7,7 @@
 /* A halo up to this deep is filled to this depth, since a copy of a fixed size is one instruction. */
 enum { SHALLOW = 16 };
 
-/* Of the cells in a band and its halo, those that are outside the board. */
+/* Of the cells in a band and its halo, those that are outside the board and not as on a plain torus. */
 static void link_band(struct halo *halo, const struct grid *grid, const struct planes *shape, int band)
 {
     int depth = halo->depth, rows = band < shape->last_band ? shape->rows : shape->last_row + 1;
@@ -17,6 +17,8 @@ static void link_band(struct halo *halo, const struct grid *grid, const struct p
             if (x == 0 && y >= 0 && y < shape->height)
                 x = shape->width;
             struct point from = grid_source_of(grid, (struct point){x, y});
+            if (from.x == floor_modulo(x, shape->width) && from.y == floor_modulo(y, shape->height))
+                continue;
             halo->links[halo->link_count++] = (struct halo_link){
                 row * shape->stride + x, band, from.y % shape->rows * shape->stride + from.x, from.y / shape->rows};
         }
@@ -33,7 +35,7 @@ bool halo_prepare(struct halo *halo, const struct grid *grid, const struct plane
 {
     size_t count = halo_link_count(grid, depth);
     *halo = (struct halo){
-        .depth = depth, .wraps = !count && grid->edge == EDGE_TORUS, .kernel = PICK_VARIANT(band_kernel, cpu)};
+        .depth = depth, .wraps = grid->edge != EDGE_DEAD, .kernel = PICK_VARIANT(band_kernel, cpu)};
     if (!count)
         return true;
     halo->links = allocate(count, sizeof *halo->links, error);

@@ -13,8 +13,8 @@ struct halo_link {
 
 struct halo {
     int depth;
-    bool wraps; /* a torus with no shift */
-    /* Other topologies copy cell by cell. */
+    bool wraps; /* any joined edges are first filled as a plain torus's */
+    /* Other topologies then copy, cell by cell, what differs from that. */
     struct halo_link *links;
     size_t link_count;
     const struct band_kernel *kernel;
