@@ -98,7 +98,7 @@ ALWAYS_INLINE void step_cyclic_among(const struct rule *rule, struct byte_block 
             vector8 state = (vector8)vector_load(cells), successor = next_in_cycle(state, last_state), count = {0};
 #pragma GCC unroll 8
             for (int i = 0; i < neighbours; i++)
-                count -= (vector8)((vector8)vector_load(cells + offsets[i]) == successor);
+                count += vector_ones_where_equal(successor, (vector8)vector_load(cells + offsets[i]));
             vector8 next = state ^ ((state ^ successor) & (vector8)(count >= threshold));
             if (x + LANES <= block.width)
                 vector_store(block.next + y * block.next_stride + x, (vector)next);

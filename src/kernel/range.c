@@ -4,9 +4,9 @@ bool rule_runs_on_counts(const struct rule *rule)
 {
     if (rule->family != RULE_CYCLIC)
         return rule->family == RULE_LARGER;
-    /* Comparing with every neighbour counts in bytes; counting each state in turn costs about 30 comparisons a state.
-     */
-    return rule->max_count > UINT8_MAX || rule->max_count > 30 * rule->states;
+    /* Comparing with every neighbour counts in bytes. Counting a state in turn costs about this many comparisons. */
+    int comparisons = rule->neighbourhood == NEIGHBOURHOOD_MOORE ? 14 : 30;
+    return rule->max_count > UINT8_MAX || rule->max_count > comparisons * rule->states;
 }
 
 static struct count_set count_set_of(const uint8_t *members, int max_count)

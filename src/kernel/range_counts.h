@@ -94,13 +94,13 @@ static const uint8_t *padded_row(const struct pass *pass, int y)
  * rubbish, but the same rubbish that a later call takes away again. */
 ALWAYS_INLINE void accumulate(const struct pass *pass, struct line line, const uint8_t *plus, const uint8_t *minus)
 {
-    const uint8_t counted = pass->counted;
+    const vector8 counted = (vector8){0} + pass->counted;
     for (int x = 0, width = pass->padded_width; x < width && (plus || minus); x += LANES) {
         vector8 change = {0};
         if (plus)
-            change -= (vector8)((vector8)vector_load(plus + x) == counted);
+            change += vector_ones_where_equal((vector8)vector_load(plus + x), counted);
         if (minus)
-            change += (vector8)((vector8)vector_load(minus + x) == counted);
+            change -= vector_ones_where_equal((vector8)vector_load(minus + x), counted);
         line_add(line, x, change);
     }
 }
@@ -249,7 +249,8 @@ static void count_squares(struct pass *pass)
 ALWAYS_INLINE vector8 count_across(const uint8_t *cells, int range, bool has_two_states, uint8_t counted)
 {
 #define COUNT_AT(dx) \
-    (has_two_states ? (vector8)vector_load(cells + (dx)) : -(vector8)((vector8)vector_load(cells + (dx)) == counted))
+    (has_two_states ? (vector8)vector_load(cells + (dx)) \
+                    : vector_ones_where_equal((vector8)vector_load(cells + (dx)), (vector8){0} + counted))
     vector8 total = COUNT_AT(0);
     for (int dx = 1; dx <= range; dx++)
         total += COUNT_AT(-dx) + COUNT_AT(dx);

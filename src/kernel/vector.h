@@ -1,5 +1,4 @@
-/* The widest vector of the instruction set being compiled for. It is for *_simd.c files; any other gets the baseline's.
- */
+/* The widest vector of the instruction set being compiled for, which outside *_simd.c files is the baseline. */
 #pragma once
 
 #include <stdint.h>
@@ -64,14 +63,32 @@ ALWAYS_INLINE void vector_store(void *address, vector value)
 
 ALWAYS_INLINE void vector_store_part(void *address, vector value, size_t bytes)
 {
+#if KERNEL_VECTOR_BYTES == 64
+    _mm512_mask_storeu_epi8(address, bytes < sizeof value ? (UINT64_C(1) << bytes) - 1 : UINT64_MAX, (__m512i)value);
+#else
     memcpy(address, &value, bytes);
+#endif
 }
 
 ALWAYS_INLINE uint64_t vector_any(vector value)
 {
+#if KERNEL_VECTOR_BYTES == 64
+    return (uint64_t)_mm512_reduce_or_epi64((__m512i)value);
+#else
     uint64_t any = 0;
 #pragma GCC unroll 8
     for (int i = 0; i < VECTOR_WORDS; i++)
         any |= value[i];
     return any;
+#endif
+}
+
+/* 1 where the bytes are equal. AVX-512 compares only into masks, which is slower than this. */
+ALWAYS_INLINE vector8 vector_ones_where_equal(vector8 a, vector8 b)
+{
+#if KERNEL_VECTOR_BYTES == 64
+    return (vector8)_mm512_subs_epu8(_mm512_set1_epi8(1), (__m512i)(a ^ b));
+#else
+    return -(vector8)(a == b);
+#endif
 }

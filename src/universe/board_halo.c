@@ -34,8 +34,7 @@ bool halo_prepare(struct halo *halo, const struct grid *grid, const struct plane
                   struct lifegen_error *error)
 {
     size_t count = halo_link_count(grid, depth);
-    *halo = (struct halo){
-        .depth = depth, .wraps = grid->edge != EDGE_DEAD, .kernel = PICK_VARIANT(band_kernel, cpu)};
+    *halo = (struct halo){.depth = depth, .wraps = grid->edge != EDGE_DEAD, .kernel = PICK_VARIANT(band_kernel, cpu)};
     if (!count)
         return true;
     halo->links = allocate(count, sizeof *halo->links, error);
