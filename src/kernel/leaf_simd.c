@@ -255,7 +255,7 @@ static bool advance_in_registers(const struct block_format *format, const struct
                                  int generations, struct block *centres)
 {
     enum circuit_kind kind = format->circuits[0].kind;
-    if (format->planes > 1 || kind != format->circuits[1].kind || is_costly_circuit(kind))
+    if (format->planes > 1 || kind != format->circuits[1].kind || kind >= CIRCUIT_MOORE)
         return false;
 #define ADVANCE_FOLDED(name, birth, survival) \
     for (int i = 0; kind == CIRCUIT_##name && i < windows->count; i++) \
