@@ -65,3 +65,9 @@ static inline uint64_t load_eight(const uint8_t *bytes)
     memcpy(&word, bytes, sizeof word);
     return le64toh(word);
 }
+
+/* Bit 0 of byte i becomes bit i. */
+static inline uint32_t gather_bits(uint64_t bytes)
+{
+    return (bytes & EACH_BYTE) * UINT64_C(0x0102040810204080) >> 56;
+}

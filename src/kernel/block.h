@@ -144,9 +144,3 @@ static inline uint64_t nonzero_bytes(uint64_t bytes)
 {
     return (((bytes & EACH_BYTE * 0x7F) + EACH_BYTE * 0x7F) | bytes) >> 7 & EACH_BYTE;
 }
-
-/* Bit 0 of byte i becomes bit i. */
-static inline uint32_t gather_bits(uint64_t bytes)
-{
-    return (bytes & EACH_BYTE) * UINT64_C(0x0102040810204080) >> 56;
-}

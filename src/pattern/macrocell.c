@@ -38,7 +38,7 @@ static bool read_leaf(struct span line, struct quadnode *node, struct lifegen_er
         uint64_t ends = ~row >> 3 & EACH_BYTE, cells = (ends & -ends) - 1;
         next += ends ? (size_t)__builtin_ctzll(ends) / 8 : SIDE;
         strays |= (((row | 4 * EACH_BYTE) ^ '.' * EACH_BYTE) & cells) | (padded[next++] != '$');
-        bits |= ((~row >> 2 & EACH_BYTE & cells) * UINT64_C(0x0102040810204080) >> 56) << SIDE * y;
+        bits |= (uint64_t)gather_bits(~row >> 2 & cells) << SIDE * y;
     }
     *node = (struct quadnode){.bits = bits, .level = QUADTREE_BIT_LEAF_LEVEL};
     if (!strays && next >= span_length(line))

@@ -1,5 +1,4 @@
 /* The cells of RLE and MCell files: counts, state letters, $ for a new row and ! for the end. */
-#include <endian.h>
 #include <string.h>
 
 #include "base/memory.h"
@@ -80,51 +79,72 @@ static bool decode_one(struct run_decoder *decoder, struct span *cells, struct r
            fail_unexpected((struct span){cells->start - 1, cells->end}, "cells are b, o, . or A to X", error);
 }
 
-enum { QUICK_BYTES = 256, QUICK_DIGITS = 4 };
+enum { QUICK_BYTES = 64, QUICK_DIGITS = 4 };
 
-/* The count that ends just before byte `end` of the word and has `digit_count` digits; 1 if it has none. */
-static inline uint32_t count_before(uint64_t bytes, int end, int digit_count)
+/* The count in the last `digit_count` of eight bytes; 1 if there are none. */
+static inline uint32_t count_at_end(uint64_t bytes, size_t digit_count)
 {
     static const uint32_t masks[QUICK_DIGITS + 1] = {0, 0x0f000000, 0x0f0f0000, 0x0f0f0f00, 0x0f0f0f0f};
-    uint32_t digits = (uint32_t)(bytes << (56 - 8 * end) >> 24) & masks[digit_count];
+    uint32_t digits = (uint32_t)(bytes >> 32) & masks[digit_count];
     uint32_t pairs = digits * (10 << 8 | 1) >> 8 & 0x00ff00ff;
     return (pairs * (100 << 16 | 1) >> 16) + !digit_count;
 }
 
-/* Nearly all of a two-state file is pairs like "12b3o". Their lengths cannot be predicted, so each pair is taken from
- * one word with no branch on them. This starts after a live run, and stops before anything else. */
-static bool decode_pairs(struct run_decoder *decoder, struct span *cells, struct reading *reading,
-                         struct lifegen_error *error)
+/* A bit for each of the next QUICK_BYTES, up to the end of the cells, that is no digit. */
+static uint64_t find_letters(struct span cells)
 {
+    uint64_t letters = 0;
+#pragma GCC unroll 8
+    for (int i = 0; i < QUICK_BYTES; i += 8)
+        letters |= (uint64_t)gather_bits(other_than_digits(load_eight((const uint8_t *)cells.start + i)) >> 7) << i;
+    return span_length(cells) < QUICK_BYTES ? letters & ((UINT64_C(1) << span_length(cells)) - 1) : letters;
+}
+
+static bool can_decode_quickly(const struct run_decoder *decoder, struct span cells, const struct reading *reading)
+{
+    const struct packed_runs *runs = &reading->pattern->runs;
+    struct span text = reading->lines.text;
+    return decoder->first_prefix == 'p' && !decoder->prefix && !decoder->has_count && runs->word_count &&
+           runs->end_y == decoder->y && (uint64_t)decoder->x - (uint64_t)runs->end_x <= SHORT_RUN_MAX_GAP &&
+           decoder->x < COORDINATE_LIMIT - SHORT_RUN_MAX_GAP * QUICK_BYTES && cells.start - text.start >= 8 &&
+           text.end - cells.start >= QUICK_BYTES;
+}
+
+/* Nearly all of a file is short counts and plain letters. Neither their lengths nor their states can be predicted, so
+ * this takes no branch on them. It continues a row that has a live run, and stops before anything else. */
+static bool decode_quickly(struct run_decoder *decoder, struct span *cells, struct reading *reading,
+                           struct lifegen_error *error)
+{
+#define FOUR_FROM(first) first, (first) + 1, (first) + 2, (first) + 3
+    static const uint8_t states_plus_one[256] = {['.'] = 1,    ['b'] = 1,     ['o'] = 2,     ['A'] = FOUR_FROM(2),
+                                                 FOUR_FROM(6), FOUR_FROM(10), FOUR_FROM(14), FOUR_FROM(18),
+                                                 FOUR_FROM(22)};
     struct packed_runs *runs = &reading->pattern->runs;
-    ptrdiff_t loadable = reading->lines.text.end - cells->start - (ptrdiff_t)sizeof(uint64_t);
-    if (decoder->x > COORDINATE_LIMIT - SHORT_RUN_MAX_GAP * QUICK_BYTES || loadable < 0)
-        return true;
     if (!reserve(&runs->words, &runs->word_capacity, runs->word_count + QUICK_BYTES, sizeof *runs->words, error))
         return false;
-    const char *cursor = cells->start, *end = cursor + min_int64(loadable, QUICK_BYTES);
-    uint32_t *word = runs->words + runs->word_count, advance = 0;
-    while (cursor < end) {
-        uint64_t bytes;
-        memcpy(&bytes, cursor, sizeof bytes);
-        bytes = le64toh(bytes);
-        uint64_t others = other_than_digits(bytes);
-        uint64_t later = others & (others - 1);
-        if (!later)
+    const uint8_t *start = (const uint8_t *)cells->start;
+    uint32_t *first = runs->words + runs->word_count, *word = first, gap = decoder->x - runs->end_x, advance = 0;
+    uint32_t highest_state = reading->pattern->highest_state;
+    size_t taken = 0;
+    for (uint64_t letters = find_letters(*cells); letters; letters &= letters - 1) {
+        size_t place = __builtin_ctzll(letters);
+        uint32_t state = states_plus_one[start[place]] - 1U, if_live = -(uint32_t)(state != 0);
+        if (state > highest_state || place - taken > QUICK_DIGITS || gap > SHORT_RUN_MAX_GAP)
             break;
-        int dead = __builtin_ctzll(others) / 8, live = __builtin_ctzll(later) / 8;
-        if (cursor[dead] != 'b' || cursor[live] != 'o' || dead > QUICK_DIGITS || live - dead > QUICK_DIGITS)
+        uint32_t count = count_at_end(load_eight(start + place - 8), place - taken);
+        if (!count || (count & if_live) > SHORT_RUN_MAX_LENGTH)
             break;
-        uint32_t gap = count_before(bytes, dead, dead), length = count_before(bytes, live, live - dead - 1);
-        if (!gap || !length || length > SHORT_RUN_MAX_LENGTH)
-            break;
-        *word++ = short_run(gap, length, 1);
-        advance += gap + length;
-        cursor += live + 1;
+        *word = short_run(gap, count, state);
+        word += state != 0;
+        gap = (gap + count) & ~if_live;
+        advance += count;
+        taken = place + 1;
     }
-    runs->word_count = (size_t)(word - runs->words);
-    runs->end_x = decoder->x += advance;
-    cells->start = cursor;
+    runs->word_count += word - first;
+    runs->can_extend |= word != first;
+    decoder->x += advance;
+    runs->end_x = decoder->x - gap;
+    cells->start += taken;
     return true;
 }
 
@@ -132,8 +152,9 @@ bool run_decoder_feed(struct run_decoder *decoder, struct span cells, struct rea
                       struct lifegen_error *error)
 {
     while (!span_is_empty(cells) && !decoder->has_ended) {
-        bool is_live = *cells.start == 'o';
-        if (!decode_one(decoder, &cells, reading, error) || (is_live && !decode_pairs(decoder, &cells, reading, error)))
+        const char *start = cells.start;
+        if ((can_decode_quickly(decoder, cells, reading) && !decode_quickly(decoder, &cells, reading, error)) ||
+            (cells.start == start && !decode_one(decoder, &cells, reading, error)))
             return false;
     }
     return true;

@@ -76,7 +76,7 @@ bool block_rule_finish(struct rule *rule, int64_t states, struct lifegen_error *
 }
 
 /* The block's bits under the mask, closed up. */
-static unsigned gather_bits(unsigned block, unsigned mask)
+static unsigned pick_bits(unsigned block, unsigned mask)
 {
     unsigned gathered = 0;
     for (unsigned bit = BLOCK_COUNT / 2; bit; bit /= 2)
@@ -119,7 +119,7 @@ static bool read_map(struct span text, struct rule *rule, struct lifegen_error *
     /* Golly reads the rows of a two-state hexagonal map from the bottom up. */
     bool is_flipped = rule->neighbourhood == NEIGHBOURHOOD_HEXAGONAL && states == 2;
     for (unsigned block = 0; block < BLOCK_COUNT; block++) {
-        unsigned bit = is_flipped ? gather_bits(block_flipped(block), block_flipped(cells)) : gather_bits(block, cells);
+        unsigned bit = is_flipped ? pick_bits(block_flipped(block), block_flipped(cells)) : pick_bits(block, cells);
         ptrdiff_t value = strchr(base64, letters.start[bit / BITS_PER_LETTER]) - base64;
         rule->phases[0].next[block] = value >> (BITS_PER_LETTER - 1 - bit % BITS_PER_LETTER) & 1;
     }
