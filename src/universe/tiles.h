@@ -1,6 +1,6 @@
 /* The sparse universe: a hash table of blocks, each holding its state at the latest even and odd generation.
  *
- * If no cell within k of a tile differs from two generations ago, the tile repeats itself for k more. So only tiles
+ * If no cell in or next to a tile differs from two generations ago, the tile's next state is its last. So only tiles
  * near a change are awake, and the rest, be they empty, still or of period 2, are never looked at: a sleeping tile
  * shows one block or the other by the generation's parity. The totals that a census needs are kept for both
  * parities, and mended only for tiles that were awake.
@@ -104,7 +104,7 @@ static inline void tile_enlist(struct tiles *self, uint32_t index, enum tile_lis
     self->tiles[index].lists |= 1 << name;
 }
 
-/* For one who is about to empty the list. */
+/* The caller then empties the list itself. */
 static inline void tile_delist(struct tile *tile, enum tile_list_name name)
 {
     tile->lists &= ~(1 << name);
