@@ -83,7 +83,7 @@ static struct universe *create(const struct universe *model, struct lifegen_erro
 {
     struct tiles empty = {.base = {.universe = *model, .walk = walk}, .count = 1};
     empty.base.universe.type = &tiles_engine;
-    tiles_forget_bounds(&empty);
+    tiles_forget_outposts(&empty);
     return copy_tiles(&empty, FIRST_TILES, error);
 }
 

@@ -19,16 +19,15 @@ enum { SIDE_COUNT = 4, FIRST_TILES = 64, EDITED_COLUMNS = 2048 };
 enum tile_list_name {
     TILES_UNMEASURED, /* written since the totals were mended */
     TILES_UNCOUNTED,  /* written over since the last census */
-    TILES_NEAR_SIDE,  /* for each side of the bounds */
-    TILE_LIST_COUNT = TILES_NEAR_SIDE + SIDE_COUNT
+    TILES_RESTLESS,   /* see tiles_bounds.c */
+    TILE_LIST_COUNT
 };
 
 struct tile {
     uint16_t lists; /* a bit for each list that it is on */
     uint16_t stale; /* while on TILES_UNMEASURED: a bit for each parity that was written */
     struct tally tally;
-    struct extent extents[2]; /* each empty until the bounds need it */
-    int64_t x, y;             /* in tiles */
+    int64_t x, y; /* in tiles */
 };
 
 struct tile_list {
@@ -36,14 +35,10 @@ struct tile_list {
     size_t count;
 };
 
-/* See tiles_bounds.c. */
-struct tile_side {
-    int64_t first_line; /* tiles from here outwards are on its list */
-    size_t crowd;       /* a list longer than this is narrowed */
-    struct outpost {
-        int64_t reach; /* no cell is further out */
-        uint32_t tile; /* that has a cell so far out, or 0 if none is known */
-    } outposts[2];
+/* Of the tiles that are not restless, on one side of the bounds. */
+struct outpost {
+    int64_t reach; /* none has a cell further out */
+    uint32_t tile; /* one that had a cell so far out, or 0 */
 };
 
 struct tiles {
@@ -73,8 +68,8 @@ struct tiles {
     uint64_t work, tile_work;        /* in all and for one step of a tile, roughly in nanoseconds */
 
     uint64_t populations[2], shared; /* the sum of the tallies */
-    struct tile_side sides[SIDE_COUNT];
-    size_t unasked_mends; /* of the sides, since the bounds were last asked for */
+    bool has_bounds;                 /* until they are asked for, no tile is listed as restless */
+    struct outpost outposts[2][SIDE_COUNT];
     bool has_census;
     int counted_parity;
     uint64_t counted_population;
@@ -184,12 +179,7 @@ bool tile_wake_across_edges(struct tiles *self, uint32_t index, struct extent ch
 
 /* ---- tiles_bounds.c ---- */
 
-void tiles_forget_bounds(struct tiles *self);
-
-/* For a tile that is new, and for one on a side's list that has just been measured. */
-void tile_join_sides(struct tiles *self, uint32_t index);
-void tile_mend_bounds(struct tiles *self, uint32_t index);
-
+void tiles_forget_outposts(struct tiles *self);
 bool tiles_bounds(struct universe *universe, struct rect *bounds, struct lifegen_error *error);
 
 /* ---- tiles_census.c ---- */

@@ -55,10 +55,8 @@ static void measure_batch(struct tiles *self, struct block_batch batch)
         odd += tallies[i].populations[1] - tile->tally.populations[1];
         shared += tallies[i].shared - tile->tally.shared;
         tile->tally = tallies[i];
-        tile->extents[0].rows &= (tile->stale & 1) - 1;
-        tile->extents[1].rows &= (tile->stale >> 1) - 1;
-        if (tile->lists >> TILES_NEAR_SIDE)
-            tile_mend_bounds(self, batch.indexes[i]);
+        if (self->has_bounds)
+            tile_enlist(self, batch.indexes[i], TILES_RESTLESS);
         tile->stale = 0;
         tile_delist(tile, TILES_UNMEASURED);
     }

@@ -161,7 +161,6 @@ uint32_t tiles_obtain(struct tiles *self, int64_t x, int64_t y, struct lifegen_e
         return 0;
     index = self->count++;
     self->tiles[index] = (struct tile){.x = x, .y = y};
-    tile_join_sides(self, index);
     *find_slot(self, x, y) = index;
     memset(tile_block(self, index, tiles_parity(self)), 0, self->format.bytes);
     if (self->is_linked) {
@@ -205,7 +204,7 @@ void tiles_prune(struct tiles *self)
     if (self->count < 2 * self->count_after_pruning + FIRST_TILES - 8)
         return;
     tiles_measure(self);
-    tiles_forget_bounds(self);
+    tiles_forget_outposts(self);
     uint32_t *new_indexes = self->slots; /* which are filled afresh below */
     uint32_t kept = 1;
     new_indexes[0] = 0;
