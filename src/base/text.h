@@ -5,6 +5,8 @@
 
 #include "base/buffer.h"
 
+#define BASE64_DIGITS "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/"
+
 enum { TEXT_BAD_CHARACTER = -1 };
 
 /* Decodes one UTF-8 character and moves past it; a broken sequence gives TEXT_BAD_CHARACTER for one byte. */

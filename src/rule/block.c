@@ -2,11 +2,12 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "base/text.h"
 #include "rule/spelling.h"
 
 enum { ALL_ALIVE = BLOCK_COUNT - 1, BITS_PER_LETTER = 6, LAST_ELEMENTARY = 255 };
 
-static const char base64[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+static const char base64[] = BASE64_DIGITS;
 static const enum neighbourhood block_shapes[] = {NEIGHBOURHOOD_MOORE, NEIGHBOURHOOD_HEXAGONAL,
                                                   NEIGHBOURHOOD_VON_NEUMANN};
 

@@ -134,7 +134,7 @@ static bool write_page_start(struct html *html, const struct frame *frame, struc
 /* Unpadded, which browsers accept. */
 static void append_base64(struct buffer *text, const uint8_t *bytes, size_t count)
 {
-    static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+    static const char digits[] = BASE64_DIGITS;
     size_t length = (count * 8 + 5) / 6;
     uint8_t *room = buffer_room(text, length);
     for (size_t i = 0; room && i < length; i++) {

@@ -26,7 +26,7 @@ const struct field_spec field_specs[FIELD_COUNT] = {
     [FIELD_REASON] = {"error", NULL},
     [FIELD_FRAMES] = {"frames", NUMBER},
     [FIELD_FINGERPRINT] = {"fingerprint", NULL},
-    [FIELD_THUMBNAIL] = {"thumbnail", THUMBNAIL_DIGITS ",."},
+    [FIELD_THUMBNAIL] = {"thumbnail", BASE64_DIGITS ",."},
 };
 
 struct checksum {

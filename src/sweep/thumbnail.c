@@ -4,10 +4,11 @@
 #include <string.h>
 
 #include "base/span.h"
+#include "base/text.h"
 
 enum { DIGIT_BITS = 6, DIGIT_COUNT = 1 << DIGIT_BITS, SHORTEST_RUN = 3, RUN_MARK = '.', COLOR_DIGITS = 6 };
 
-static const char digits[] = THUMBNAIL_DIGITS;
+static const char digits[] = BASE64_DIGITS;
 
 static int bits_per_pixel(int color_count)
 {

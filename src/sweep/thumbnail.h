@@ -4,8 +4,6 @@
 
 #include "render/frame.h"
 
-#define THUMBNAIL_DIGITS "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/"
-
 enum { THUMBNAIL_MAX_SIDE_PX = 512 };
 
 struct thumbnail {
