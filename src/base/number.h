@@ -66,6 +66,18 @@ static inline uint64_t load_eight(const uint8_t *bytes)
     return le64toh(word);
 }
 
+static inline void store_eight(uint8_t *bytes, uint64_t word)
+{
+    word = htole64(word);
+    memcpy(bytes, &word, sizeof word);
+}
+
+/* Each byte becomes 1 unless it is 0. */
+static inline uint64_t nonzero_bytes(uint64_t bytes)
+{
+    return (((bytes & EACH_BYTE * 0x7F) + EACH_BYTE * 0x7F) | bytes) >> 7 & EACH_BYTE;
+}
+
 /* Bit 0 of byte i becomes bit i. */
 static inline uint32_t gather_bits(uint64_t bytes)
 {

@@ -138,9 +138,3 @@ void block_cut(const struct block_format *format, const void *const quarters[4],
 
 void block_copy_column(const struct block_format *format, void *to, int to_x, const void *from, int from_x);
 void block_copy_row(const struct block_format *format, void *to, int to_y, const void *from, int from_y);
-
-/* Each byte becomes 1 unless it is 0. */
-static inline uint64_t nonzero_bytes(uint64_t bytes)
-{
-    return (((bytes & EACH_BYTE * 0x7F) + EACH_BYTE * 0x7F) | bytes) >> 7 & EACH_BYTE;
-}

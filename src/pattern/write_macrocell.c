@@ -1,10 +1,12 @@
-/* Writes macrocell. The format has no position: its root is always centred on Golly's (0, 1). So the tree is rebuilt
- * around that point as it is written. Each new square lies across four old ones of its own size, at an offset that
- * depends only on the level, so those four identify it, and the work follows the nodes, not the cells. */
+/* Writes macrocell. The format has no position: its root is always centred on Golly's (0, 1). So a tree that is not
+ * is rebuilt around that point as it is written. Each new square lies across four old ones of its own size, at an
+ * offset that depends only on the level, so those four identify it, and the work follows the nodes, not the cells. */
 #include <inttypes.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/intern.h"
+#include "base/memory.h"
 #include "pattern/writer.h"
 
 enum { BLOCK_LEVEL = QUADTREE_BIT_LEAF_LEVEL, BLOCK_SIDE = 1 << BLOCK_LEVEL, LINE_ROOM = 80 };
@@ -16,6 +18,7 @@ struct rebuild {
     wide_int offset_x, offset_y; /* from the old root's corner to the new one's */
     struct interner written;     /* a node's content, and its number in the file */
     struct interner rebuilt;     /* four old nodes, and the new one's number plus 1 */
+    uint32_t *copied;            /* the number of each old node that was written as it is, or 0 */
     uint32_t count;
 };
 
@@ -24,17 +27,40 @@ struct patch {
     uint8_t states[2 * BLOCK_SIDE][2 * BLOCK_SIDE];
 };
 
+/* It may write a row past the end. */
 static uint8_t *put_bits(uint8_t *cursor, uint64_t bits)
 {
     for (; bits; bits >>= BLOCK_SIDE) {
-        for (unsigned row = bits & 0xff; row; row >>= 1)
-            *cursor++ = (uint8_t) ".*"[row & 1];
+        uint32_t row = bits & 0xff;
+        store_eight(cursor,
+                    '.' * EACH_BYTE - ('.' - '*') * nonzero_bytes(row * EACH_BYTE & UINT64_C(0x8040201008040201)));
+        cursor += 31 - __builtin_clz(2 * row + 1);
         *cursor++ = '$';
     }
     return cursor;
 }
 
 /* A two-state leaf's bits come as the first two words. */
+static bool write_line(struct rebuild *rebuild, int level, const uint32_t words[4], uint32_t *number,
+                       struct lifegen_error *error)
+{
+    struct buffer *text = &rebuild->writer->text;
+    uint8_t *cursor = buffer_room(text, LINE_ROOM);
+    if (!cursor)
+        return fail_memory(error);
+    bool holds_bits = level == BLOCK_LEVEL && !rebuild->writes_states;
+    cursor = holds_bits ? put_bits(cursor, words[0] | (uint64_t)words[1] << 32) : put_number(cursor, (uint64_t)level);
+    for (int i = 0; i < 4 && !holds_bits; i++) {
+        *cursor++ = ' ';
+        cursor = put_number(cursor, words[i]);
+    }
+    *cursor++ = '\n';
+    text->size = (size_t)(cursor - text->bytes);
+    *number = ++rebuild->count;
+    return writer_drain(rebuild->writer, error);
+}
+
+/* Unless it is empty, or was written before. */
 static bool write_node(struct rebuild *rebuild, int level, const uint32_t words[4], uint32_t *number,
                        struct lifegen_error *error)
 {
@@ -42,24 +68,23 @@ static bool write_node(struct rebuild *rebuild, int level, const uint32_t words[
     if (!(words[0] | words[1] | words[2] | words[3]))
         return true;
     struct interned *entry = intern(&rebuild->written, (uint32_t)level, words, 4, error);
-    struct buffer *text = &rebuild->writer->text;
-    uint8_t *cursor = buffer_room(text, LINE_ROOM);
-    if (!entry || !cursor)
-        return fail_memory(error);
-    if (!entry->value) {
-        entry->value = ++rebuild->count;
-        bool holds_bits = level == BLOCK_LEVEL && !rebuild->writes_states;
-        cursor =
-            holds_bits ? put_bits(cursor, words[0] | (uint64_t)words[1] << 32) : put_number(cursor, (uint64_t)level);
-        for (int i = 0; i < 4 && !holds_bits; i++) {
-            *cursor++ = ' ';
-            cursor = put_number(cursor, words[i]);
-        }
-        *cursor++ = '\n';
-        text->size = (size_t)(cursor - text->bytes);
-    }
+    if (!entry || (!entry->value && !write_line(rebuild, level, words, &entry->value, error)))
+        return false;
     *number = entry->value;
-    return writer_drain(rebuild->writer, error);
+    return true;
+}
+
+/* For a node that is not empty and not yet written. */
+static bool copy_node(struct rebuild *rebuild, uint32_t index, struct lifegen_error *error)
+{
+    struct quadnode node = rebuild->tree->nodes[index];
+    for (int i = 0; i < 4 && node.level > rebuild->tree->leaf_level; i++) {
+        uint32_t child = node.children[i];
+        if (child && !rebuild->copied[child] && !copy_node(rebuild, child, error))
+            return false;
+        node.children[i] = rebuild->copied[child];
+    }
+    return write_line(rebuild, node.level, node.children, &rebuild->copied[index], error);
 }
 
 static void paint(const struct quadtree *tree, uint32_t index, int left, int top, struct patch *patch)
@@ -138,6 +163,11 @@ static bool write_square(struct rebuild *rebuild, int level, const uint32_t old[
     *number = 0;
     if (!(key[0] | key[1] | key[2] | key[3]))
         return true;
+    if (!spans_x && !spans_y && rebuild->writes_states == (rebuild->tree->leaf_level == QUADTREE_STATE_LEAF_LEVEL)) {
+        bool is_written = rebuild->copied[key[0]] || copy_node(rebuild, key[0], error);
+        *number = rebuild->copied[key[0]];
+        return is_written;
+    }
     if (level == BLOCK_LEVEL)
         return write_block(rebuild, key, number, error);
     struct interned *known = intern(&rebuild->rebuilt, 0, key, 4, error);
@@ -184,7 +214,8 @@ static bool write_tree(struct rebuild *rebuild, struct pattern *pattern, struct 
     for (int i = 0; i < 4; i++)
         old[i] =
             find_square(tree, root, level, (rebuild->offset_x >> level) + i % 2, (rebuild->offset_y >> level) + i / 2);
-    return write_square(rebuild, level, old, &number, error);
+    rebuild->copied = allocate(tree->count, sizeof *rebuild->copied, error);
+    return rebuild->copied && write_square(rebuild, level, old, &number, error);
 }
 
 bool macrocell_write(struct writer *writer, struct pattern *pattern, struct lifegen_error *error)
@@ -202,5 +233,6 @@ bool macrocell_write(struct writer *writer, struct pattern *pattern, struct life
     bool succeeded = !pattern->population || write_tree(&rebuild, pattern, error);
     interner_free(&rebuild.written);
     interner_free(&rebuild.rebuilt);
+    free(rebuild.copied);
     return succeeded;
 }

@@ -98,7 +98,12 @@ static bool add_tree(struct universe *universe, const struct quadtree *quadtree,
 static bool export_tree(struct universe *universe, struct quadtree *quadtree, struct lifegen_error *error)
 {
     struct hashlife *self = (struct hashlife *)universe;
-    return tree_to_quadtree(self->store, self->tree, quadtree, error);
+    /* Leaves are quicker to cut than a file's small nodes, if there is room. */
+    self->store->is_exhausted = false;
+    struct tree tree = tree_dropped(self->store, self->tree, 1, error);
+    if (tree.root == NO_NODE && !self->store->is_exhausted)
+        return false;
+    return tree_to_quadtree(self->store, tree.root == NO_NODE ? self->tree : tree, quadtree, error);
 }
 
 static bool step(struct universe *universe, int64_t generations, struct lifegen_error *error)
@@ -150,7 +155,7 @@ static bool identical(struct universe *a, struct universe *b, bool *are_identica
     struct tree twin = other->tree;
     if (other->store != one->store) {
         struct quadtree quadtree;
-        bool is_exported = export_tree(b, &quadtree, error);
+        bool is_exported = tree_to_quadtree(other->store, twin, &quadtree, error);
         twin = is_exported ? tree_from_quadtree(one->store, &quadtree, error) : (struct tree){.root = NO_NODE};
         quadtree_free(&quadtree);
     }

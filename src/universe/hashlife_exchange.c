@@ -144,67 +144,84 @@ struct tree tree_from_quadtree(struct store *store, const struct quadtree *quadt
 
 /* ---- To a quadtree ---- */
 
-typedef uint8_t leaf_states[MAX_BLOCK_SIDE][MAX_BLOCK_SIDE];
-
 struct exporting {
     const struct store *store;
     struct quadtree *quadtree;
-    struct memo by_id;
-    struct memo by_content[BIT_BLOCK_LEVEL + 1]; /* for each level up to that of a leaf */
+    uint32_t *indexes[2];                    /* of each node and of each leaf; 0 at first */
+    struct memo by_content[BIT_BLOCK_LEVEL]; /* for each level below that of a leaf */
     struct lifegen_error *error;
 };
 
+/* The index is 0 for an empty node. */
 static bool add_unless_known(struct exporting *exporting, struct quadnode node, uint32_t *index)
 {
     struct memo *memo = &exporting->by_content[node.level];
-    struct memo_key key, empty = {{0}};
+    struct memo_key key;
     memcpy(&key, node.children, sizeof key);
+    *index = 0;
+    if (!(key.words[0] | key.words[1] | key.words[2] | key.words[3]))
+        return true;
     const cell_count *known = memo_find(memo, key);
     *index = known ? *known : 0;
-    return known || !memcmp(&key, &empty, sizeof key) ||
-           (quadtree_add(exporting->quadtree, node, index, exporting->error) &&
-            memo_add(memo, key, *index, exporting->error));
+    return known || (quadtree_add(exporting->quadtree, node, index, exporting->error) &&
+                     memo_add(memo, key, *index, exporting->error));
 }
 
-static bool export_square(struct exporting *exporting, leaf_states states, int x, int y, int level, uint32_t *index)
+/* A leaf as bits or as states, whichever the quadtree holds. */
+struct leaf_cells {
+    const uint32_t *rows; /* NULL for states */
+    uint8_t states[MAX_BLOCK_SIDE][MAX_BLOCK_SIDE];
+};
+
+static bool describe_square(struct exporting *exporting, const struct leaf_cells *cells, int x, int y,
+                            struct quadnode *node)
 {
-    struct quadnode node = {.level = level};
-    int half = 1 << (level - 1);
-    if (level > exporting->quadtree->leaf_level) {
-        for (int i = 0; i < 4; i++)
-            if (!export_square(exporting, states, x + i % 2 * half, y + i / 2 * half, level - 1, &node.children[i]))
+    int half = 1 << (node->level - 1);
+    if (node->level > exporting->quadtree->leaf_level) {
+        for (int i = 0; i < 4; i++) {
+            struct quadnode child = {.level = node->level - 1};
+            if (!describe_square(exporting, cells, x + i % 2 * half, y + i / 2 * half, &child) ||
+                !add_unless_known(exporting, child, &node->children[i]))
                 return false;
-    } else if (level == QUADTREE_BIT_LEAF_LEVEL) {
-        for (int cell = 0; cell < 64; cell++)
-            node.bits |= (uint64_t)states[y + cell / 8][x + cell % 8] << cell;
+        }
+    } else if (cells->rows) {
+        for (int row = 0; row < 8; row++)
+            node->bits |= (uint64_t)(cells->rows[y + row] >> x & 0xFF) << 8 * row;
     } else {
         for (int cell = 0; cell < 4; cell++)
-            node.children[cell] = states[y + cell / 2][x + cell % 2];
+            node->children[cell] = cells->states[y + cell / 2][x + cell % 2];
     }
-    return add_unless_known(exporting, node, index);
+    return true;
+}
+
+static bool describe_leaf(struct exporting *exporting, node_id id, struct quadnode *node)
+{
+    const struct store *store = exporting->store;
+    uint32_t room[MAX_BLOCK_SIDE];
+    struct leaf_cells cells;
+    cells.rows = NULL;
+    if (exporting->quadtree->leaf_level == QUADTREE_BIT_LEAF_LEVEL)
+        cells.rows = block_occupied_rows(&store->format, leaf_of(store, id), room);
+    if (!cells.rows)
+        block_unpack(&store->format, leaf_of(store, id), &cells.states[0][0], MAX_BLOCK_SIDE);
+    return describe_square(exporting, &cells, 0, 0, node);
 }
 
 static bool export_node(struct exporting *exporting, node_id id, int level, uint32_t *index)
 {
-    struct memo_key key = {{id}};
-    const cell_count *known = memo_find(&exporting->by_id, key);
-    *index = known ? *known : 0;
-    if (known || id == EMPTY_NODE)
-        return true;
-    if (id & LEAF_FLAG) {
-        leaf_states states;
-        block_unpack(&exporting->store->format, leaf_of(exporting->store, id), &states[0][0], MAX_BLOCK_SIDE);
-        if (!export_square(exporting, states, 0, 0, level, index))
-            return false;
-    } else {
+    uint32_t *known = &exporting->indexes[id >= LEAF_FLAG][id & ~LEAF_FLAG];
+    if (!*known && id != EMPTY_NODE) {
         struct quadnode node = {.level = level};
-        for (int i = 0; i < 4; i++)
+        if (id & LEAF_FLAG && !describe_leaf(exporting, id, &node))
+            return false;
+        for (int i = 0; i < 4 && !(id & LEAF_FLAG); i++)
             if (!export_node(exporting, node_of(exporting->store, id)->children.at[i], level - 1, &node.children[i]))
                 return false;
-        if (!quadtree_add(exporting->quadtree, node, index, exporting->error))
+        if (!quadtree_add(exporting->quadtree, node, known, exporting->error))
             return false;
     }
-    return memo_add(&exporting->by_id, key, *index, exporting->error);
+    *index = *known;
+    return true;
 }
 
 bool tree_to_quadtree(struct store *store, struct tree tree, struct quadtree *quadtree, struct lifegen_error *error)
@@ -213,9 +230,12 @@ bool tree_to_quadtree(struct store *store, struct tree tree, struct quadtree *qu
         .leaf_level = store->format.rule->states == 2 ? QUADTREE_BIT_LEAF_LEVEL : QUADTREE_STATE_LEAF_LEVEL,
         .centre_y = tree.drop,
     };
-    struct exporting exporting = {.store = store, .quadtree = quadtree, .error = error};
+    uint32_t *indexes = allocate((size_t)store->nodes.capacity + store->leaves.capacity + 1, sizeof *indexes, error);
+    if (!indexes)
+        return false;
+    struct exporting exporting = {store, quadtree, {indexes, indexes + store->nodes.capacity}, .error = error};
     bool done = export_node(&exporting, tree.root, tree.level, &quadtree->root);
-    memo_free(&exporting.by_id);
+    free(indexes);
     for (size_t i = 0; i < COUNT_OF(exporting.by_content); i++)
         memo_free(&exporting.by_content[i]);
     return done;

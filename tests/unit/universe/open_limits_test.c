@@ -273,17 +273,13 @@ static void check_dropped_tree(const struct rule *rule, int side, uint64_t *seed
     struct lifegen_error error;
     struct plain plain = plain_create(rule, (struct grid){.edge = EDGE_DEAD, .width = side, .height = side});
     plain_scatter(&plain, grid_area(&plain.grid), 40, seed);
-    struct universe *source = open_universe(ENGINE_HASHLIFE, rule, &host);
     struct universe *tiles = open_universe(ENGINE_TILES, rule, &host);
     struct universe *aligned = open_universe(ENGINE_HASHLIFE, rule, &host);
     struct universe *dropped = open_universe(ENGINE_HASHLIFE, rule, &host);
-    plain_copy_to(&plain, source, -side / 2, -side / 2);
     plain_copy_to(&plain, tiles, -side / 2, 1 - side / 2);
     plain_copy_to(&plain, aligned, -side / 2, 1 - side / 2);
     struct pattern pattern = {0};
-    assert_succeeds(universe_export(source, true, &pattern, &error));
-    pattern.tree.centre_y = 1;
-    assert_succeeds(pattern_measure(&pattern, &error));
+    assert_succeeds(universe_export(aligned, true, &pattern, &error));
     census_of(dropped);
     assert_succeeds(universe_add_pattern(dropped, &pattern, &error));
     assert_int_equal(((struct hashlife *)dropped)->tree.drop, 1);
@@ -300,7 +296,7 @@ static void check_dropped_tree(const struct rule *rule, int side, uint64_t *seed
         }
         assert_same_census(census_of(dropped), census_of(tiles));
     }
-    struct universe *all[] = {source, tiles, aligned, dropped};
+    struct universe *all[] = {tiles, aligned, dropped};
     for (size_t i = 0; i < COUNT_OF(all); i++)
         universe_free(all[i]);
     pattern_free(&pattern);
