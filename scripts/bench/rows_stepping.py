@@ -24,6 +24,7 @@ FAMILIES = {
     "Codd's table": ("Codd", "T1024,1024", "RuleLoader", 8, 8, 10),
     "Larger than Life, range 5": ("R5,C0,M1,S34..58,B34..45,NM", "T1024,1024", LARGER, 2, 40, 5),
     "Larger than Life, range 150": ("R150,C0,M1,S9000..52000,B9000..45300,NM", "T1024,1024", LARGER, 2, 20, 5),
+    "Larger than Life, dying out": ("R5,C0,M1,S14..28,B14..18,NM", "T1024,1024", LARGER, 2, 100, 2),
     "Larger than Life, diamond": ("R7,C0,M1,S30..58,B34..55,NN", "T1024,1024", LARGER, 2, 8, 5),
     "Larger than Life, circle": ("R7,C0,M1,S50..90,B54..85,NC", "T1024,1024", LARGER, 2, 4, 5),
     "Life, Klein bottle": ("B3/S23", "K1024*,1024", "QuickLife", 2, 300, 2),
@@ -38,6 +39,16 @@ SPARSE = {
     "a glider on a 20000² torus": ("B3/S23:T20000,20000", "bo$2bo$3o!", "QuickLife", 30000),
     "a growing range-6 blob": ("R6,C0,M1,S20..80,B5..50,NM", "9o$9o$4ob4o!", LARGER, 200),
 }
+# Golly's own patterns on boards, whole processes: bgolly's algorithm and the generations.
+COLLECTION = {
+    "Larger-than-Life/Bosco.mcl": (LARGER, 50000),
+    "Larger-than-Life/BugGun.rle": (LARGER, 5000),
+    "Larger-than-Life/GunCollection.rle": (LARGER, 500),
+    "Larger-than-Life/Jitterbug.rle": (LARGER, 50000),
+    "Larger-than-Life/R500-alien-bug.rle": (LARGER, 20),
+    "Life/Bounded-Grids/Klein-bottle.rle": ("RuleLoader", 2000),
+    "Life/Bounded-Grids/herringbone-agar-p14.rle": ("QuickLife", 5000),
+}
 
 
 def stepping(bench: Bench, rule: str, generations: int, threads: int = 1, step: int = 0) -> Measure:
@@ -46,8 +57,8 @@ def stepping(bench: Bench, rule: str, generations: int, threads: int = 1, step: 
     return Measure(float(measure.stdout), measure.peak_bytes)
 
 
-def bgolly(bench: Bench, algorithm: str, generations: int) -> Measure:
-    return bench.run(f"bgolly -q -q -a '{algorithm}' -s {GOLLY}/Rules/ -m {generations} start.rle", budget_seconds=0.2)
+def bgolly(bench: Bench, algorithm: str, generations: int, path: str = "start.rle") -> Measure:
+    return bench.run(f"bgolly -q -q -a '{algorithm}' -s {GOLLY}/Rules/ -m {generations} {path}", budget_seconds=0.2)
 
 
 def write_start(bench: Bench, rule: str, cells: str, side: int) -> None:
@@ -85,6 +96,14 @@ def sparse_rows(bench: Bench) -> Iterator[Row]:
         yield Row(name, ours, "bgolly", bgolly(bench, algorithm, generations))
 
 
+def collection_rows(bench: Bench) -> Iterator[Row]:
+    for name, (algorithm, generations) in COLLECTION.items():
+        path = f"{GOLLY}/Patterns/{name}"
+        ours = bench.lifegen(f"{path} -n {generations} --threads 1 --save end.rle")
+        yield Row(f"{name.rpartition('/')[2]}, {generations:,} generations", ours, "bgolly",
+                  bgolly(bench, algorithm, generations, path))
+
+
 def rows(bench: Bench) -> Iterator[Row]:
-    for group in life_rows, family_rows, named_rows, sparse_rows:
+    for group in life_rows, family_rows, named_rows, sparse_rows, collection_rows:
         yield from group(bench)

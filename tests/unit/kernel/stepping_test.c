@@ -119,11 +119,11 @@ TEST(named_rules_have_circuits_of_their_own)
             circuit_prepare(&circuit, rule, 0);
             assert_true(circuit.kind < CIRCUIT_MOORE);
         }
-        if (rule->family == RULE_ELEMENTARY)
-            rule_free(rule);
-        else
-            check_steps(rule, (struct grid){.edge = EDGE_TORUS, .width = 131, .height = 77}, 1, (int[]){1, 4, 0},
-                        &seed);
+        /* The narrower board has steppers of its own. */
+        for (int width = 31; rule->family != RULE_ELEMENTARY && width < 200; width += 100)
+            check_steps(rule_from("%s", name->name), (struct grid){.edge = EDGE_TORUS, .width = width, .height = 77}, 1,
+                        (int[]){1, 4, 0}, &seed);
+        rule_free(rule);
     }
 }
 
