@@ -1,5 +1,7 @@
 #include "support/open.h"
 
+#include "base/memory.h"
+
 struct universe *open_universe(enum engine engine, const struct rule *rule, const struct host *host)
 {
     struct lifegen_error error;
@@ -55,4 +57,16 @@ void assert_same_census(struct census actual, struct census expected)
     assert_string_equal(count_to_text(actual.births).digits, count_to_text(expected.births).digits);
     assert_string_equal(count_to_text(actual.deaths).digits, count_to_text(expected.deaths).digits);
     assert_memory_equal(&actual.bounds, &expected.bounds, sizeof actual.bounds);
+}
+
+struct grid random_grid(int width, int max_height, uint64_t *seed)
+{
+    const enum edge edges[] = {EDGE_DEAD, EDGE_TORUS, EDGE_TORUS, EDGE_KLEIN, EDGE_KLEIN, EDGE_CROSS, EDGE_SPHERE};
+    struct grid grid = {.edge = edges[random_below(seed, COUNT_OF(edges))], .width = width};
+    grid.height = grid.edge == EDGE_SPHERE ? grid.width : 1 + random_below(seed, max_height);
+    bool is_across = random_below(seed, 2), is_shifted = random_below(seed, 2);
+    grid.mirrors_x = grid.edge == EDGE_KLEIN && is_across;
+    if (is_shifted && (grid.edge == EDGE_TORUS || grid.edge == EDGE_KLEIN))
+        *(is_across ? &grid.shift_x : &grid.shift_y) = grid.edge == EDGE_KLEIN ? 1 : random_below(seed, 81) - 40;
+    return grid;
 }

@@ -21,4 +21,7 @@ struct census census_of(struct universe *universe);
 void step_by(struct universe *universe, int64_t generations);
 bool are_identical(struct universe *a, struct universe *b);
 
+/* Bounded, with any topology. */
+struct grid random_grid(int width, int max_height, uint64_t *seed);
+
 void assert_same_census(struct census actual, struct census expected);

@@ -257,18 +257,6 @@ TEST(tubes_and_strips_match_the_plain_stepper)
     }
 }
 
-static struct grid random_grid(int number, uint64_t *seed)
-{
-    const enum edge edges[] = {EDGE_DEAD, EDGE_TORUS, EDGE_TORUS, EDGE_KLEIN, EDGE_KLEIN, EDGE_CROSS, EDGE_SPHERE};
-    struct grid grid = {.edge = edges[random_below(seed, COUNT_OF(edges))], .width = 1 + number % 100};
-    grid.height = grid.edge == EDGE_SPHERE ? grid.width : 1 + random_below(seed, 100);
-    bool is_across = random_below(seed, 2), is_shifted = random_below(seed, 2);
-    grid.mirrors_x = grid.edge == EDGE_KLEIN && is_across;
-    if (is_shifted && (grid.edge == EDGE_TORUS || grid.edge == EDGE_KLEIN))
-        *(is_across ? &grid.shift_x : &grid.shift_y) = grid.edge == EDGE_KLEIN ? 1 : random_below(seed, 81) - 40;
-    return grid;
-}
-
 TEST(tiles_match_the_plain_stepper_on_a_bounded_grid)
 {
     for (int number = 0; number < 300; number++) {
@@ -276,7 +264,7 @@ TEST(tiles_match_the_plain_stepper_on_a_bounded_grid)
         struct host host = host_for(number);
         struct rule *rule = number % 6 == 5 ? rule_from("Life") : random_open_rule(number);
         struct trial trial = {.seed = number, .count = 1};
-        struct grid grid = random_grid(number, &trial.seed);
+        struct grid grid = random_grid(1 + number % 100, 100, &trial.seed);
         trial.plain = plain_create(rule, grid);
         trial.universes[0] = tiles_engine.create(&(struct universe){.rule = rule, .host = &host, .grid = grid}, &error);
         assert_succeeds(trial.universes[0]);
