@@ -44,12 +44,14 @@ void yuv_palette_init(struct yuv_palette *palette, const struct canvas *canvas, 
 int yuv_cell_contrast(const struct canvas *canvas)
 {
     struct yuv ground = yuv_of(canvas->colors[0], YUV_BT709);
+    bool shares_chroma = !canvas->cell_px || canvas->cell_px % 2;
     int contrast = 0;
     for (int i = 1; i < canvas->cell_color_count; i++) {
         struct yuv tone = yuv_of(canvas->colors[i], YUV_BT709);
         int by_cb = abs((uint8_t)tone.chroma - (uint8_t)ground.chroma);
         int by_cr = abs((uint8_t)(tone.chroma >> 16) - (uint8_t)(ground.chroma >> 16));
-        contrast = max_int(max_int(contrast, abs(tone.luma - ground.luma)), max_int(by_cb, by_cr));
+        int by_luma = abs(tone.luma - ground.luma), by_any = max_int(by_luma, max_int(by_cb, by_cr));
+        contrast = max_int(contrast, shares_chroma ? min_int(by_any, by_luma * 3 / 2) : by_any);
     }
     return contrast;
 }

@@ -32,7 +32,8 @@ static inline int yuv_padded(int side_px)
 
 void yuv_palette_init(struct yuv_palette *palette, const struct canvas *canvas, enum yuv_matrix matrix);
 
-/* The most levels, in any plane, by which a cell's colour differs from the first. */
+/* The most levels, in any plane, by which a cell's colour differs from the first. Chroma counts for little where
+ * cells share its samples, since only luma tells those apart. */
 int yuv_cell_contrast(const struct canvas *canvas);
 
 /* Converts what changed: `picture` holds the frame before, if there was one. */

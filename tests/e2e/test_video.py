@@ -109,6 +109,14 @@ def test_faint_cells_read_back(extension, cell, alive):
     assert "4:4:4" not in probe(f"soup.{extension}")[1]["profile"]
 
 
+@pytest.mark.parametrize("extension", ["mp4", "webm"])
+@pytest.mark.parametrize("cell", [1, 3])
+def test_cells_that_share_their_chroma_read_back_from_a_faint_luma(extension, cell):
+    lifegen(*SOUP, "-n", 12, "--cell", cell, "--colors", "black,navy", "-o", f"soup.{extension}")
+    cell_means = decode_luma(f"soup.{extension}", 48 * cell, 64 * cell).reshape(13, 48, cell, 64, cell).mean((2, 4))
+    assert np.array_equal(cell_means > luma_of(np.array([0, 0, 0x40])), soup_boards(12))
+
+
 @pytest.mark.parametrize("look", ["--cell 3 --color-by trail", "--cell 8"])
 def test_the_best_webm_is_lossless(look):
     frames = lossless_frames(*SOUP, "-n", 6, *look.split(), "--quality", "best", "-o", "a.webm")
