@@ -191,8 +191,7 @@ static bool parse_color(const struct option_spec *spec, const char *text, void *
 static void print_color(const struct option_spec *spec, const void *value, struct buffer *buffer)
 {
     (void)spec;
-    const struct color *color = value;
-    buffer_printf(buffer, "#%02x%02x%02x", color->red, color->green, color->blue);
+    color_append_hex(buffer, *(const struct color *)value);
 }
 
 const struct value_type color_value = {.parse = parse_color, .print = print_color};

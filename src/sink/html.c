@@ -37,17 +37,12 @@ struct html {
     const char *page_end; /* what follows the reels in player.html */
 };
 
-static void append_color(struct buffer *text, struct color color)
-{
-    buffer_printf(text, "#%02x%02x%02x", color.red, color.green, color.blue);
-}
-
 static void append_theme(struct buffer *text, const struct canvas *canvas)
 {
     buffer_append_text(text, "--paper: ");
-    append_color(text, canvas->margin_color);
+    color_append_hex(text, canvas->margin_color);
     buffer_append_text(text, "; --ink: ");
-    append_color(text, canvas->text_color);
+    color_append_hex(text, canvas->text_color);
 }
 
 static void append_film(struct buffer *text, const struct html *html)
