@@ -1,8 +1,11 @@
 /* lifegen info: what a pattern is, or how a saved file was made. */
 #include <inttypes.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
+#include "base/input.h"
 #include "base/text.h"
 #include "cli/commands.h"
 #include "cli/report.h"
@@ -124,14 +127,33 @@ static bool may_be_media(const struct settings *settings)
     for (enum option_id id = OPTION_PATTERN + 1; id < OPTION_TOTAL; id++)
         if (settings->given[id] && option_specs[id].group != GROUP_PROGRAM)
             return false;
+    return settings->pattern != NULL;
+}
+
+/* Looking for a command would use up a piped pattern, so standard input becomes a file in memory. */
+static bool make_input_a_file(struct lifegen_error *error)
+{
     struct stat status;
-    return settings->pattern && stat(settings->pattern, &status) == 0 && S_ISREG(status.st_mode);
+    if (fstat(STDIN_FILENO, &status) != 0 || S_ISREG(status.st_mode))
+        return true;
+    struct buffer content = {0};
+    bool is_made = input_read("-", PATTERN_MAX_BYTES, &content, error);
+    int copy = is_made ? memfd_create("standard input", MFD_CLOEXEC) : -1;
+    is_made = is_made && ((copy >= 0 && pwrite(copy, content.bytes, content.size, 0) == (ssize_t)content.size &&
+                           dup2(copy, STDIN_FILENO) >= 0) ||
+                          fail_memory(error));
+    if (copy >= 0)
+        close(copy);
+    buffer_free(&content);
+    return is_made;
 }
 
 /* Otherwise a damaged or foreign video would be refused as a pattern that is not text. */
 static bool check_could_be_pattern(const char *path, struct lifegen_error *error)
 {
-    const struct sink_type *type = sink_type_for(path, NULL, false, error);
+    struct stat status;
+    bool is_file = stat(path, &status) == 0 && S_ISREG(status.st_mode);
+    const struct sink_type *type = is_file ? sink_type_for(path, NULL, false, error) : NULL;
     return !type || !(type->uses & USES_TIMING) ||
            fail_input(error, "%s carries no command: lifegen did not save it, it is damaged, or its type has no room",
                       path);
@@ -142,7 +164,9 @@ bool info_command(const struct settings *settings, struct lifegen_error *error)
     if (!may_be_media(settings))
         return describe_pattern(settings, error);
     struct provenance provenance;
-    if (!sink_read_provenance(settings->pattern, &provenance, error))
+    bool is_input = strcmp(settings->pattern, "-") == 0;
+    if ((is_input && !make_input_a_file(error)) ||
+        !sink_read_provenance(is_input ? "/dev/stdin" : settings->pattern, &provenance, error))
         return false;
     if (!provenance.command)
         return check_could_be_pattern(settings->pattern, error) && describe_pattern(settings, error);

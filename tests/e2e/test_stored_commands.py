@@ -77,6 +77,17 @@ def test_options_that_cannot_change_a_file_are_left_out():
         b"lifegen --size 80 --gosper --frames 3 --step 5 --fps 10 --plays 2 --save a.gif\n")
 
 
+@pytest.mark.parametrize("extension", ["png", "gif", "mp4", "html"])
+def test_a_piped_file_gives_its_command(extension):
+    lifegen("--size", 9, "-n", 1, "--save", f"a.{extension}")
+    piped = lifegen("info", "-", stdin=Path(f"a.{extension}").read_bytes())
+    assert piped.stdout == f"lifegen --size 9 --generations 1 --save a.{extension}\n".encode()
+
+
+def test_a_piped_pattern_is_still_described():
+    assert json.loads(lifegen("info", "-", "--json", stdin=b"OOO\n").stdout)["period"] == 2
+
+
 def test_a_pattern_from_standard_input_is_kept():
     Path("a.gif").write_bytes(lifegen("-", "-n", 2, "--save", "-", "--format", "gif", stdin=b"OOO\n").stdout)
     assert lifegen(*shlex.split(stored("a.gif")["command"])[1:]).stdout == Path("a.gif").read_bytes()
