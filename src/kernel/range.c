@@ -30,12 +30,19 @@ static size_t count_bytes(const struct rule *rule)
     return rule->max_count <= UINT8_MAX ? 1 : rule->max_count <= UINT16_MAX ? 2 : 4;
 }
 
-void range_prepare(struct range_rule *prepared, const struct rule *rule, enum cpu_level cpu)
+const struct range_kernel *range_kernel_for(const struct rule *rule, enum cpu_level cpu, int width)
+{
+    /* Each load of a half-empty vector would still straddle two cache lines. */
+    if (cpu == CPU_AVX512 && width <= 32)
+        cpu = CPU_AVX2;
+    return count_bytes(rule) == 1   ? PICK_VARIANT(range8_kernel, cpu)
+           : count_bytes(rule) == 2 ? PICK_VARIANT(range16_kernel, cpu)
+                                    : PICK_VARIANT(range32_kernel, cpu);
+}
+
+void range_prepare(struct range_rule *prepared, const struct rule *rule)
 {
     *prepared = (struct range_rule){.rule = rule};
-    prepared->kernel = count_bytes(rule) == 1   ? PICK_VARIANT(range8_kernel, cpu)
-                       : count_bytes(rule) == 2 ? PICK_VARIANT(range16_kernel, cpu)
-                                                : PICK_VARIANT(range32_kernel, cpu);
     if (rule->family == RULE_CYCLIC) {
         prepared->born = (struct count_set){.spans = {{rule->threshold, rule->max_count - rule->threshold}}};
         return;

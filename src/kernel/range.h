@@ -19,14 +19,16 @@ struct count_set {
 
 struct range_rule {
     const struct rule *rule;
-    const struct range_kernel *kernel;
     struct count_set born, survives; /* cyclic: `born` is the counts that reach the threshold */
 };
 
 /* Whether this kernel suits the rule better than the one in bytes.h. */
 bool rule_runs_on_counts(const struct rule *rule);
 
-void range_prepare(struct range_rule *prepared, const struct rule *rule, enum cpu_level cpu);
+void range_prepare(struct range_rule *prepared, const struct rule *rule);
+
+/* The quickest that the CPU has for blocks of this width. */
+const struct range_kernel *range_kernel_for(const struct rule *rule, enum cpu_level cpu, int width);
 
 size_t range_scratch_bytes(const struct rule *rule, int width, int height);
 

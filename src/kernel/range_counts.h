@@ -70,17 +70,6 @@ ALWAYS_INLINE void line_set(struct line line, int phase, unsigned x, count_vecto
     vector_store(line.phases[phase] + x / PHASES, (vector)numbers);
 }
 
-/* The changes are signed bytes. */
-ALWAYS_INLINE void line_add(struct line line, unsigned x, vector8 changes)
-{
-#pragma GCC unroll 4
-    for (int phase = 0; phase < PHASES; phase++) {
-        signed_vector widened =
-            (signed_vector)((count_vector)changes << (COUNT_BITS - 8 - 8 * phase)) >> (COUNT_BITS - 8);
-        line_set(line, phase, x, line_get(line, phase, x) + (count_vector)widened);
-    }
-}
-
 /* From the left of the halo. Rows above it count as empty, so that sums can start from nothing, and an empty row is
  * NULL. */
 static const uint8_t *padded_row(const struct pass *pass, int y)
@@ -101,7 +90,12 @@ ALWAYS_INLINE void accumulate(const struct pass *pass, struct line line, const u
             change += vector_ones_where_equal((vector8)vector_load(plus + x), counted);
         if (minus)
             change -= vector_ones_where_equal((vector8)vector_load(minus + x), counted);
-        line_add(line, x, change);
+#pragma GCC unroll 4
+        for (int phase = 0; phase < PHASES; phase++) {
+            signed_vector widened =
+                (signed_vector)((count_vector)change << (COUNT_BITS - 8 - 8 * phase)) >> (COUNT_BITS - 8);
+            line_set(line, phase, x, line_get(line, phase, x) + (count_vector)widened);
+        }
     }
 }
 
@@ -191,12 +185,49 @@ ALWAYS_INLINE vector8 outside_set(const struct count_set *set, const count_vecto
 
 enum decision { BY_CYCLE, BY_SPANS, BY_SETS };
 
-ALWAYS_INLINE void decide_by(enum decision decision, const struct pass *pass, int y, struct line more, struct line less)
+/* Calls a function with the rule's decision, as a constant, before its other arguments. */
+#define WITH_DECISION(prepared, function, ...) \
+    ((prepared)->rule->family == RULE_CYCLIC                                    ? function(BY_CYCLE, __VA_ARGS__) \
+     : (prepared)->born.span_count == 1 && (prepared)->survives.span_count == 1 ? function(BY_SPANS, __VA_ARGS__) \
+                                                                                : function(BY_SETS, __VA_ARGS__))
+
+/* What a decision needs, copied to where no store can change it, so that it stays in registers. */
+struct judge {
+    const struct range_rule *prepared;
+    struct count_span born, survives;
+    count max_count;
+    uint8_t last_state, counted;
+};
+
+ALWAYS_INLINE struct judge judge_of(const struct pass *pass)
 {
     const struct range_rule *prepared = pass->prepared;
-    const struct count_span born = prepared->born.spans[0], survives = prepared->survives.spans[0];
-    const count max_count = prepared->rule->max_count;
-    const uint8_t last_state = prepared->rule->states - 1, counted = pass->counted;
+    return (struct judge){prepared,
+                          prepared->born.spans[0],
+                          prepared->survives.spans[0],
+                          prepared->rule->max_count,
+                          prepared->rule->states - 1,
+                          pass->counted};
+}
+
+ALWAYS_INLINE void decide_vector(enum decision decision, struct judge judge, const count_vector counts[PHASES],
+                                 const uint8_t *cells, uint8_t *next)
+{
+    vector8 state = (vector8)vector_load(cells), successor = next_in_cycle(state, judge.last_state), stays;
+    if (decision == BY_CYCLE) {
+        stays = outside_span(judge.born, counts) | (vector8)(successor != judge.counted);
+        state = judge.counted ? (vector8)vector_load(next) : state;
+    } else {
+#define OUTSIDE(set) \
+    (decision == BY_SETS ? outside_set(&judge.prepared->set, counts, judge.max_count) : outside_span(judge.set, counts))
+        stays = ((vector8)(state == 0) & OUTSIDE(born)) | ((vector8)(state == 1) & ~OUTSIDE(survives));
+    }
+    vector_store(next, (vector)(successor ^ ((state ^ successor) & stays)));
+}
+
+ALWAYS_INLINE void decide_by(enum decision decision, const struct pass *pass, int y, struct line more, struct line less)
+{
+    const struct judge judge = judge_of(pass);
     const uint8_t *cells = pass->block.cells + y * pass->block.stride;
     uint8_t *next = pass->block.next + y * pass->block.next_stride;
     for (int x = 0, width = pass->block.width; x < width; x += LANES) {
@@ -204,31 +235,14 @@ ALWAYS_INLINE void decide_by(enum decision decision, const struct pass *pass, in
 #pragma GCC unroll 4
         for (int phase = 0; phase < PHASES; phase++)
             counts[phase] = line_get(more, phase, x) - line_get(less, phase, x);
-        vector8 state = (vector8)vector_load(cells + x), successor = next_in_cycle(state, last_state), stays;
-        if (decision == BY_CYCLE) {
-            stays = outside_span(born, counts) | (vector8)(successor != counted);
-            state = counted ? (vector8)vector_load(next + x) : state;
-        } else {
-            bool by_sets = decision == BY_SETS;
-            vector8 unborn = by_sets ? outside_set(&prepared->born, counts, max_count) : outside_span(born, counts);
-            vector8 dies =
-                by_sets ? outside_set(&prepared->survives, counts, max_count) : outside_span(survives, counts);
-            stays = ((vector8)(state == 0) & unborn) | ((vector8)(state == 1) & ~dies);
-        }
-        vector_store(next + x, (vector)(successor ^ ((state ^ successor) & stays)));
+        decide_vector(decision, judge, counts, cells + x, next + x);
     }
 }
 
 /* Writes row y from its counts, which are `more` less `less`. */
 ALWAYS_INLINE void decide(const struct pass *pass, int y, struct line more, struct line less)
 {
-    const struct range_rule *prepared = pass->prepared;
-    if (prepared->rule->family == RULE_CYCLIC)
-        decide_by(BY_CYCLE, pass, y, more, less);
-    else if (prepared->born.span_count == 1 && prepared->survives.span_count == 1)
-        decide_by(BY_SPANS, pass, y, more, less);
-    else
-        decide_by(BY_SETS, pass, y, more, less);
+    WITH_DECISION(pass->prepared, decide_by, pass, y, more, less);
 }
 
 /* Each column's count slides down; a square is a stretch of columns. */
@@ -258,27 +272,32 @@ ALWAYS_INLINE vector8 count_across(const uint8_t *cells, int range, bool has_two
 #undef COUNT_AT
 }
 
-/* At a short range it is quicker to add up each row's stretch cell by cell. A ring keeps those until they leave. */
-static void count_small_squares(struct pass *pass)
+/* At a short range it is quicker to add up each row's stretch cell by cell, and counts are bytes. A ring keeps the
+ * stretches until they leave the square. */
+ALWAYS_INLINE void count_small_squares(enum decision decision, const struct pass *pass)
 {
-    const int range = pass->range, side = 2 * range + 1, width = pass->block.width;
-    const bool has_two_states = pass->prepared->rule->states == 2 && pass->counted;
-    const uint8_t counted = pass->counted;
-    struct line counts = take_line(pass, width), nothing = take_line(pass, width);
-    size_t row_bytes = (size_t)ceiling_divide(width, LANES) * LANES;
-    uint8_t *ring = memset(pass->spare, 0, side * row_bytes), *oldest = ring;
-    for (int y = min_int(pass->occupied.top - range, 0); y < pass->block.height; y++) {
-        const uint8_t *row = padded_row(pass, y + range);
-        for (int x = 0; x < width; x += LANES) {
-            vector8 newest = !row             ? (vector8){0}
-                             : has_two_states ? count_across(row + range + x, range, true, 1)
-                                              : count_across(row + range + x, range, false, counted);
-            line_add(counts, x, newest - (vector8)vector_load(oldest + x));
-            vector_store(oldest + x, (vector)newest);
+    const struct judge judge = judge_of(pass);
+    const struct byte_block block = pass->block;
+    const int range = pass->range, first = pass->occupied.top, end = pass->occupied.bottom;
+    const bool has_two_states = judge.last_state == 1 && judge.counted;
+    const size_t vectors = (size_t)ceiling_divide(block.width, LANES);
+    vector8 *totals = memset(pass->spare, 0, vectors * LANES), *ring = totals + vectors;
+    for (int y = min_int(first - range, 0), slot = 0; y < block.height; y++, slot = slot < 2 * range ? slot + 1 : 0) {
+        bool enters = y + range >= first && y + range<end, leaves = y - range> first && y - range <= end;
+        vector8 *stretches = ring + slot * vectors;
+        for (size_t i = 0; i < vectors; i++) {
+            const ptrdiff_t x = (ptrdiff_t)i * LANES;
+            vector8 total = leaves ? totals[i] - stretches[i] : totals[i];
+            if (enters) {
+                const uint8_t *cells = block.cells + (y + range) * block.stride + x;
+                total += stretches[i] = has_two_states ? count_across(cells, range, true, 1)
+                                                       : count_across(cells, range, false, judge.counted);
+            }
+            totals[i] = total;
+            if (y >= 0)
+                decide_vector(decision, judge, (count_vector[PHASES]){(count_vector)total},
+                              block.cells + y * block.stride + x, block.next + y * block.next_stride + x);
         }
-        oldest = oldest + row_bytes < ring + side * row_bytes ? oldest + row_bytes : ring;
-        if (y >= 0)
-            decide(pass, y, counts, nothing);
     }
 }
 
@@ -356,7 +375,7 @@ static void step_by_counts(const struct range_rule *prepared, const struct byte_
         else if (rule->neighbourhood == NEIGHBOURHOOD_VON_NEUMANN)
             count_diamonds(&pass);
         else if (PHASES == 1 && rule->range <= SMALL_SQUARE_RANGE)
-            count_small_squares(&pass);
+            WITH_DECISION(prepared, count_small_squares, &pass);
         else
             count_squares(&pass);
     }

@@ -20,7 +20,7 @@ static bool advance_slab(void *context, int slab, int worker)
                                bottom - top};
     struct row_span occupied = {stepper->occupied.top - top, stepper->occupied.bottom - top};
     if (stepper->scratch)
-        stepper->range.kernel->step(&stepper->range, &block, occupied,
+        stepper->range_kernel->step(&stepper->range, &block, occupied,
                                     stepper->scratch + worker * stepper->scratch_bytes_each);
     else if (board->has_stepped)
         kernel->step_over_previous(board->universe.rule, &block);
@@ -91,7 +91,8 @@ static bool advance_near_life(struct stepper *stepper)
     struct rect window = rect_union(within_reach(board, board->bounds), stepper->spare_bounds);
     if (rect_is_empty(window))
         return true;
-    window = in_whole_vectors(window, board->planes.width, stepper->range.kernel->vector_bytes);
+    stepper->range_kernel = range_kernel_for(board->universe.rule, board->universe.host->cpu, (int)rect_width(window));
+    window = in_whole_vectors(window, board->planes.width, stepper->range_kernel->vector_bytes);
     if (!advance_window(stepper, window))
         return false;
     stepper->spare_bounds = board->bounds;
@@ -108,7 +109,8 @@ bool bytes_prepare(struct stepper *stepper, struct lifegen_error *error)
     stepper->max_slabs = stepper_count_slabs(stepper, 4 * board->halo);
     if (!rule_runs_on_counts(rule))
         return true;
-    range_prepare(&stepper->range, rule, board->universe.host->cpu);
+    range_prepare(&stepper->range, rule);
+    stepper->range_kernel = range_kernel_for(rule, board->universe.host->cpu, board->planes.width);
     stepper->scratch_bytes_each = range_scratch_bytes(rule, board->planes.width, board->planes.height);
     stepper->scratch =
         allocate_aligned(min_int(stepper->threads, stepper->max_slabs), stepper->scratch_bytes_each, error);

@@ -26,6 +26,7 @@ struct stepper {
 
     /* On bytes, for the range kernel. */
     struct range_rule range;
+    const struct range_kernel *range_kernel;
     uint8_t *scratch;
     size_t scratch_bytes_each;
     struct rect spare_bounds; /* of the cells in the board's `spare` */
