@@ -8,40 +8,48 @@
 
 enum { LEAST_GROWTH = 128, MOST_GROWTH = 1 << 16 };
 
-static void *allocate_pages(size_t bytes, bool is_huge, struct lifegen_error *error)
+/* An array starts on the heap. Once one large page costs less than the small ones ahead, it moves to a mapping, which
+ * grows without being copied. Room that is not yet used takes no memory. */
+enum { HEAP_ROOM = 256 << 10 };
+
+static void free_room(void *array, size_t room)
 {
-    void *memory = aligned_alloc(is_huge ? HUGE_PAGE_BYTES : CACHE_LINE_BYTES, bytes);
-    if (!memory)
-        fail_memory(error);
-    else if (is_huge)
-        ask_for_large_pages(memory, bytes);
-    return memory;
+    if (room > HEAP_ROOM)
+        munmap(array, room);
+    else
+        free(array);
 }
 
-/* Items are mapped, so that growing copies nothing, and the room not yet used takes no memory. */
-static bool map_items(struct pool *pool, size_t bytes, struct lifegen_error *error)
+/* NULL on failure, and the old array then stays. */
+static void *with_room(void *array, size_t *room, size_t bytes)
 {
-    if (bytes <= pool->mapped_bytes)
-        return true;
-    size_t old = pool->mapped_bytes, room = old ? 2 * old : HUGE_PAGE_BYTES;
-    void *items = old ? mremap(pool->items, old, room, MREMAP_MAYMOVE)
-                      : mmap(NULL, room, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (items == MAP_FAILED)
-        return fail_memory(error);
-    /* For all of it, since only a mapping of one kind can grow. */
-    if (old)
-        madvise(items, room, MADV_HUGEPAGE);
-    pool->items = items;
-    pool->mapped_bytes = room;
-    return true;
+    if (bytes <= *room)
+        return array;
+    if (!array) {
+        array = aligned_alloc(CACHE_LINE_BYTES, HEAP_ROOM);
+        *room = array ? HEAP_ROOM : 0;
+        return array;
+    }
+    bool is_mapped = *room > HEAP_ROOM;
+    size_t next_room = is_mapped ? 2 * *room : HUGE_PAGE_BYTES;
+    void *next = is_mapped ? mremap(array, *room, next_room, MREMAP_MAYMOVE)
+                           : mmap(NULL, next_room, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (next == MAP_FAILED)
+        return NULL;
+    if (!is_mapped) {
+        madvise(next, next_room, MADV_HUGEPAGE);
+        memcpy(next, array, *room);
+        free(array);
+    }
+    *room = next_room;
+    return next;
 }
 
 void pool_free(struct pool *pool)
 {
-    if (pool->items)
-        munmap(pool->items, pool->mapped_bytes);
+    free_room(pool->items, pool->items_room);
+    free_room(pool->slots, pool->slots_room);
     free(pool->used);
-    free(pool->slots);
 }
 
 uint32_t pool_next_capacity(const struct pool *pool)
@@ -94,10 +102,9 @@ static bool resize_slots(struct pool *pool, size_t count, struct lifegen_error *
 {
     if (count <= (size_t)pool->slot_mask + 1)
         return true;
-    uint32_t *slots = allocate_pages(count * sizeof *slots, count * sizeof *slots >= HUGE_PAGE_BYTES, error);
+    uint32_t *slots = with_room(pool->slots, &pool->slots_room, count * sizeof *slots);
     if (!slots)
-        return false;
-    free(pool->slots);
+        return fail_memory(error);
     pool->slots = slots;
     pool->slot_mask = count - 1;
     fill_slots(pool);
@@ -108,7 +115,11 @@ bool pool_grow(struct pool *pool, struct lifegen_error *error)
 {
     uint32_t capacity = pool_next_capacity(pool);
     size_t words = pool->capacity / 64, word_room = words;
-    if (!map_items(pool, capacity * pool->item_bytes, error) || !resize_slots(pool, slots_for(capacity), error) ||
+    void *items = with_room(pool->items, &pool->items_room, capacity * pool->item_bytes);
+    if (!items)
+        return fail_memory(error);
+    pool->items = pool->capacity ? items : memset(items, 0, pool->item_bytes);
+    if (!resize_slots(pool, slots_for(capacity), error) ||
         !reserve(&pool->used, &word_room, capacity / 64, sizeof *pool->used, error))
         return false;
     memset(pool->used + words, 0, (capacity / 64 - words) * sizeof *pool->used);

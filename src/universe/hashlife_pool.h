@@ -15,8 +15,8 @@ struct pool {
     size_t key_bytes; /* an item starts with its key, a multiple of 16 bytes */
 
     void *items;
-    size_t mapped_bytes;
-    uint32_t capacity; /* item 0 is all zero, and is never handed out */
+    size_t items_room, slots_room; /* in bytes */
+    uint32_t capacity;             /* item 0 is all zero, and is never handed out */
     uint32_t spare;
     uint64_t *used;  /* a bit an item */
     uint32_t cursor; /* no word of `used` before this has a free bit */
