@@ -19,6 +19,7 @@ struct adaptive {
     /* That rate says little until all_work has reached this, and new tiles have had their first generations. */
     double trusted_work;
     int awake_generations;
+    double population; /* when a trial was last thought of */
     bool is_large;
     double all_work;
     double loss;  /* HashLife's, less what it has won since */

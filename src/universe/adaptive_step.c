@@ -6,11 +6,12 @@
 enum {
     LEAST_STAKE = 400000,
     CONVERSION_WORK = 150, /* a tile, one way */
-    FIRST_STRIDE = 64,
+    FIRST_STRIDE = 16,
     PROBE_GENERATIONS = 16,
     LONG_STEP = 32,
     LARGE_TILES = 8192,
     CHAOS_SAMPLE_LEAVES = 250,
+    CHAOS_STRIDE = 128, /* past this, a trial is no longer at its start */
 };
 
 /* What the caller asked for, and how much of that is still to do. */
@@ -105,6 +106,16 @@ static bool start_trial(struct adaptive *self, double stake, double conversion, 
     return true;
 }
 
+/* Since the last call. A soup does so for as long as it burns, and meanwhile is no work for HashLife. */
+static bool has_thinned(struct adaptive *self)
+{
+    struct tiles *tiles = (struct tiles *)self->current;
+    tiles_measure(tiles);
+    double before = self->population;
+    self->population = tiles->populations[tiles_parity(tiles)];
+    return self->population < 0.92 * before;
+}
+
 static bool step_on_tiles(struct adaptive *self, struct request request, struct lifegen_error *error)
 {
     struct tiles *tiles = (struct tiles *)self->current;
@@ -119,11 +130,15 @@ static bool step_on_tiles(struct adaptive *self, struct request request, struct 
     if (tiles->is_edited) {
         self->trusted_work = self->all_work + stake / (is_promising(self, request) ? 8 : 1);
         self->awake_generations = 3;
+        has_thinned(self);
     }
     bool is_calm = self->tile_rate < self->calm_rate || self->all_work >= self->calm_work;
     if (self->all_work >= self->trusted_work && self->awake_generations <= 0 && is_calm &&
-        allowance(self, request) >= stake)
-        return start_trial(self, stake, conversion, error);
+        allowance(self, request) >= stake) {
+        if (!has_thinned(self))
+            return start_trial(self, stake, conversion, error);
+        self->trusted_work = 1.5 * self->all_work;
+    }
     /* Short runs keep the rate fresh, and notice a shortage of memory in time. */
     int64_t start = self->current->generation;
     if (!tiles_advance(tiles, request.left, stake / 16, error))
@@ -198,7 +213,7 @@ static bool is_in_chaos(const struct adaptive *self)
 {
     const struct store *store = self->store;
     const struct stay *stay = &self->stay;
-    return stay->is_trial && stay->stride <= 2 * FIRST_STRIDE && stay->work > self->tile_rate * stay->generations &&
+    return stay->is_trial && stay->stride <= CHAOS_STRIDE && stay->work > self->tile_rate * stay->generations &&
            store->leaves_computed >= CHAOS_SAMPLE_LEAVES && store->leaves_new > store->leaves_computed / 10 * 9;
 }
 
