@@ -289,6 +289,7 @@ static bool take_census(struct universe *universe, struct census *census, struct
     }
     if (!board_census(self->now.board, census, error))
         return false;
+    census->generation = universe->generation;
     census->bounds = in_grid(self, census->bounds);
     return true;
 }

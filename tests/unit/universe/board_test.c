@@ -349,6 +349,21 @@ TEST(a_growing_board_skips_whole_cycles)
     rule_free(rule);
 }
 
+TEST(a_growing_board_counts_generations_after_it_dies)
+{
+    struct rule *rule = rule_from("bugs");
+    struct universe *universe = create(ENGINE_AUTO, rule, (struct grid){0});
+    assert_succeeds(universe_add_soup(universe, &(struct soup_recipe){1, 1, 2}, (struct rect){0, 0, 2, 2}, &error));
+    for (int64_t step = 1, generation = 1; step < 5000; step *= 2, generation += step) {
+        struct census census;
+        assert_succeeds(universe_step(universe, step, &error) && universe_census(universe, &census, &error));
+        assert_int_equal(census.generation, generation);
+        assert_true(census.population == 0);
+    }
+    universe_free(universe);
+    rule_free(rule);
+}
+
 int main(void)
 {
     host = host_default();
@@ -363,6 +378,7 @@ int main(void)
         cmocka_unit_test(long_ranges_run_on_tubes_and_strips),
         cmocka_unit_test(long_steps_skip_whole_cycles),
         cmocka_unit_test(a_growing_board_skips_whole_cycles),
+        cmocka_unit_test(a_growing_board_counts_generations_after_it_dies),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
