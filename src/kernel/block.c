@@ -8,16 +8,14 @@
 
 const struct block empty_block;
 
-static struct square_cache *create_cache(size_t entry_bytes, struct lifegen_error *error)
+static struct tree_cache *create_cache(struct lifegen_error *error)
 {
-    struct square_cache *cache = allocate_unset(1, sizeof *cache + MOST_CACHE_ENTRIES * entry_bytes, error);
+    struct tree_cache *cache = allocate_unset(1, sizeof *cache, error);
     if (!cache)
         return NULL;
-    *cache = (struct square_cache){.entry_bytes = entry_bytes, .count = FIRST_CACHE_ENTRIES};
-    memset(cache->entries, 0, FIRST_CACHE_ENTRIES * entry_bytes);
-    /* Only a cache that has grown large reaches these. */
-    size_t skipped = MOST_CACHE_ENTRIES / 16 * entry_bytes;
-    ask_for_large_pages(cache->entries + skipped, 15 * skipped);
+    cache->count = FIRST_CACHE_ENTRIES;
+    cache->misses = 0;
+    memset(cache->entries, 0, FIRST_CACHE_ENTRIES * sizeof *cache->entries);
     return cache;
 }
 
@@ -41,16 +39,26 @@ bool block_format_prepare(struct block_format *format, const struct rule *rule, 
     for (int parity = 0; on_bits && parity < 2; parity++)
         circuit_prepare(&format->circuits[parity], rule, parity % rule->phase_count);
     if (rule->family == RULE_TREE)
-        return (format->tree_cache = create_cache(sizeof(struct tree_cache_entry), error));
-    if (planes == 1 && is_costly_circuit(format->circuits[0].kind) && is_costly_circuit(format->circuits[1].kind))
-        return (format->map_cache = create_cache(sizeof(struct map_cache_entry), error));
+        return (format->tree_cache = create_cache(error));
     return true;
+}
+
+struct block_format block_format_for_leaves(const struct block_format *tiles)
+{
+    struct block_format format = *tiles;
+    if (format.planes == 1 && is_costly_circuit(format.circuits[0].kind) &&
+        is_costly_circuit(format.circuits[1].kind)) {
+        format.level = BYTE_BLOCK_LEVEL;
+        format.side = 1 << format.level;
+        format.planes = 0;
+        format.bytes = 1 << 2 * format.level;
+    }
+    return format;
 }
 
 void block_format_free(struct block_format *format)
 {
     free(format->tree_cache);
-    free(format->map_cache);
 }
 
 bool block_is_empty(const struct block_format *format, const void *block)

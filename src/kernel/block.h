@@ -10,7 +10,7 @@
 #include "base/variant.h"
 #include "kernel/bytes.h"
 #include "kernel/circuit.h"
-#include "kernel/square_cache.h"
+#include "kernel/tree_cache.h"
 
 /* Rules on bits have a plane of 32 rows for live cells, cell x at bit x, then the planes of their ages. The others
  * have a byte a cell, and a small side, since each of their cells is costly to advance. */
@@ -38,9 +38,8 @@ struct block_format {
     int level, side; /* the side is 2^level */
     int planes;      /* 0 for a byte a cell */
     size_t bytes;
-    struct square_cache *tree_cache; /* NULL for other rules */
-    struct square_cache *map_cache;  /* likewise, and with more than two states */
-    struct circuit circuits[2];      /* for even and odd generations */
+    struct tree_cache *tree_cache; /* NULL for other rules */
+    struct circuit circuits[2];    /* for even and odd generations */
 };
 
 /* A bit for each column and each row that holds something. */
@@ -105,6 +104,10 @@ DECLARE_VARIANTS(struct block_kernel, block_kernel);
 bool block_format_prepare(struct block_format *format, const struct rule *rule, enum cpu_level cpu,
                           struct lifegen_error *error);
 void block_format_free(struct block_format *format);
+
+/* HashLife's leaves are tiles, except that under a costly two-state rule they are small blocks of bytes: looking up
+ * what became of those is quicker than stepping them. It shares any cache, and is not to be freed. */
+struct block_format block_format_for_leaves(const struct block_format *tiles);
 
 bool block_is_empty(const struct block_format *format, const void *block);
 

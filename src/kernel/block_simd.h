@@ -21,9 +21,9 @@ struct word_grid {
     uint32_t at[8 * 8 + 1];
 };
 
-/* Where in a cache to look for each four squares that meet, `across` on a side, given a word that stands for each. */
-ALWAYS_INLINE void find_entries(const struct square_cache *cache, uint32_t entry_bytes, const struct word_grid *words,
-                                int across, struct word_grid *offsets)
+/* At which byte of the entries to look for each four squares that meet, `across` on a side. */
+ALWAYS_INLINE void find_entries(const struct tree_cache *cache, const struct word_grid *words, int across,
+                                struct word_grid *offsets)
 {
     typedef uint32_t row __attribute__((vector_size(VECTOR_BYTES < 32 ? VECTOR_BYTES : 32)));
     uint32_t mask = cache->count - 1;
@@ -34,7 +34,8 @@ ALWAYS_INLINE void find_entries(const struct square_cache *cache, uint32_t entry
             memcpy(&west, &words->at[8 * y + x], sizeof west);
             memcpy(&east, &words->at[8 * y + x + 1], sizeof east);
             row south = west * 0x9E3779B1 + east * 0x85EBCA77;
-            row offset = ((north * 0xC2B2AE3D + south) >> (32 - MOST_CACHE_BITS) & mask) * entry_bytes;
+            row offset =
+                ((north * 0xC2B2AE3D + south) >> (32 - MOST_CACHE_BITS) & mask) * (uint32_t)sizeof *cache->entries;
             if (y)
                 memcpy(&offsets->at[8 * (y - 1) + x], &offset, sizeof offset);
             north = south;
@@ -56,15 +57,15 @@ static __attribute__((noinline, unused)) void fill_tree_entry(const struct block
     for (int i = 0; i < 8; i++)
         memcpy(&cells[2 * i], (uint8_t *)&entry->squares[i / 4 * 2 + i % 2] + (i & 2), 2);
     format->byte_kernel->step(format->rule, &(struct byte_block){&cells[5], 4, (uint8_t *)&entry->centre, 2, 2, 2});
-    square_cache_note_misses(format->tree_cache, 1);
+    tree_cache_note_miss(format->tree_cache);
 }
 
 /* Replaces a grid of squares with the later ones between them, which are `across` on a side. */
 ALWAYS_INLINE void advance_tree_squares(const struct block_format *format, struct word_grid *squares, int across)
 {
     struct word_grid offsets;
-    unsigned char *entries = format->tree_cache->entries;
-    find_entries(format->tree_cache, sizeof(struct tree_cache_entry), squares, across, &offsets);
+    char *entries = (char *)format->tree_cache->entries;
+    find_entries(format->tree_cache, squares, across, &offsets);
     for (int y = 0; y < across; y++)
 #pragma GCC unroll 7
         for (int x = 0; x < across; x++) {

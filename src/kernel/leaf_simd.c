@@ -1,7 +1,7 @@
 /* HashLife's driver. Four leaves make a window, whose centre is the result. Each generation spoils one more ring of
  * cells at the window's edge, so only the cone of cells that can still reach the centre is computed. As with tiles,
  * both parities are kept, and rows far from any change sleep. */
-#include "kernel/leaf.h"
+#include "kernel/block_simd.h"
 
 #include "base/number.h"
 
@@ -33,6 +33,19 @@ ALWAYS_INLINE struct trio column_beside(struct trio column, bool from_west)
 #undef SHIFTED
 }
 
+ALWAYS_INLINE struct trio row_trio(vector row)
+{
+    return trio_of(row << 1, row, row >> 1);
+}
+
+/* One copy, since these circuits are large. */
+static __attribute__((noinline)) vector map_row(const struct circuit *circuit, vector above, vector row, vector below)
+{
+    if (circuit->kind == CIRCUIT_ISOTROPIC)
+        return circuit_next(CIRCUIT_ISOTROPIC, circuit, row_trio(above), row_trio(row), row_trio(below));
+    return circuit_next(CIRCUIT_MAP, circuit, row_trio(above), row_trio(row), row_trio(below));
+}
+
 ALWAYS_INLINE vector next_row(enum circuit_kind kind, const struct circuit *circuit, vector above, vector row,
                               vector below)
 {
@@ -60,7 +73,9 @@ static vector age_row(const struct block_format *format, vector live, vector pro
 /* The lanes of two neighbouring vectors, from lane `start` of the first. Loading from there instead would stall, since
  * the vectors have just been stored. */
 #if KERNEL_VECTOR_BYTES == 64
-#define LANES_FROM(start, a, b) __builtin_shufflevector(a, b, EIGHT_FROM(start))
+#define LANES_FROM(start, a, b) \
+    __builtin_shufflevector(a, b, start, (start) + 1, (start) + 2, (start) + 3, (start) + 4, (start) + 5, (start) + 6, \
+                            (start) + 7)
 #elif KERNEL_VECTOR_BYTES == 32
 #define LANES_FROM(start, a, b) __builtin_shufflevector(a, b, start, (start) + 1, (start) + 2, (start) + 3)
 #else
@@ -294,7 +309,51 @@ static void advance_bytes(const struct block_format *format, const struct leaf_w
         block_from_squares((uint8_t *)&centres[i], &squares[i]);
 }
 
-/* Roughly the nanoseconds that one generation of a window takes, where no cache of bits or registers help. */
+ALWAYS_INLINE struct trio trio_at(const uint8_t *cells)
+{
+    return trio_of(vector_load(cells - 1), vector_load(cells), vector_load(cells + 1));
+}
+
+/* Small leaves of two states. Each window takes one bit of every byte, so one pass of the circuit steps them all. What
+ * crosses from one row to the next lands on the spoilt ring. */
+static int advance_side_by_side(const struct block_format *format, const struct leaf_windows *windows, int parity,
+                                int generations, struct block *centres)
+{
+    enum { STRIDE = 2 * BYTE_SIDE, CENTRE = BYTE_SIDE / 2 * (STRIDE + 1), BYTES = BYTE_SIDE * BYTE_SIDE, MARGIN = 64 };
+    _Static_assert(LEAVES_AT_ONCE <= 8, "a window is a bit of a byte");
+    _Alignas(64) uint8_t quarters[4][BYTES], cells[2][MARGIN + STRIDE * STRIDE + 2 * MARGIN] = {{0}}, centre[BYTES];
+    for (int corner = 0; corner < 4; corner++)
+        for (size_t at = 0; at < BYTES; at += sizeof(vector)) {
+            vector all = {0};
+            for (int i = 0; i < windows->count; i++)
+                all |= vector_load((const uint8_t *)windows->quarters[i][corner] + at) << i;
+            vector_store(&quarters[corner][at], all);
+        }
+#pragma GCC unroll 4
+    for (int corner = 0; corner < 4; corner++)
+        copy_byte_rows(&cells[parity][MARGIN + (corner / 2 * STRIDE + corner % 2) * BYTE_SIDE], STRIDE,
+                       quarters[corner], BYTE_SIDE, BYTE_SIDE);
+    int work = 30;
+    for (int left = generations - 1; left >= 0; left--, parity ^= 1) {
+        const struct circuit *circuit = &format->circuits[parity];
+        for (int at = (BYTE_SIDE / 2 - left) * STRIDE; at < (3 * BYTE_SIDE / 2 + left) * STRIDE; at += sizeof(vector)) {
+            const uint8_t *row = &cells[parity][MARGIN + at];
+            struct trio above = trio_at(row - STRIDE), middle = trio_at(row), below = trio_at(row + STRIDE);
+            vector_store(&cells[!parity][MARGIN + at],
+                         circuit->kind == CIRCUIT_ISOTROPIC
+                             ? circuit_next(CIRCUIT_ISOTROPIC, circuit, above, middle, below)
+                             : circuit_next(CIRCUIT_MAP, circuit, above, middle, below));
+            work += circuit->kind == CIRCUIT_ISOTROPIC ? 14 : 35;
+        }
+    }
+    copy_byte_rows(centre, BYTE_SIDE, &cells[parity][MARGIN + CENTRE], STRIDE, BYTE_SIDE);
+    for (int i = 0; i < windows->count; i++)
+        for (size_t at = 0; at < BYTES; at += sizeof(vector))
+            vector_store((uint8_t *)&centres[i] + at, vector_load(&centre[at]) >> i & EACH_BYTE);
+    return work;
+}
+
+/* Roughly the nanoseconds that one generation of a window takes, unless it stays in registers. */
 static int generation_work(const struct block_format *format)
 {
     if (!format->planes)
@@ -307,8 +366,8 @@ static int generation_work(const struct block_format *format)
 static int advance(const struct block_format *format, const struct leaf_windows *windows, int parity, int generations,
                    struct block *centres)
 {
-    if (format->map_cache && generations > 2)
-        return VARIANT_NAME(advance_map)(format, windows, parity, generations, centres);
+    if (!format->planes && generations && rule_runs_on_bits(format->rule))
+        return advance_side_by_side(format, windows, parity, generations, centres);
     int work = windows->count * generations * generation_work(format);
     if (!format->planes) {
         advance_bytes(format, windows, generations, centres);

@@ -24,9 +24,25 @@ static bool put_block(void *context, int64_t left, int64_t top, const void *bloc
     return place && memcpy(place, block, tiles->format.bytes);
 }
 
+/* A leaf that is smaller than a tile: see block_format_for_leaves. */
+static bool put_small_block(void *context, int64_t left, int64_t top, const void *block, struct lifegen_error *error)
+{
+    struct tiles *tiles = context;
+    const struct block_format *format = &tiles->format;
+    void *place = tiles_edit(tiles, left >> format->level, top >> format->level, error);
+    uint64_t bits = 0;
+    for (int y = 0; y < 8; y++)
+        bits |= (uint64_t)gather_bits(load_eight((const uint8_t *)block + 8 * y)) << 8 * y;
+    if (place)
+        block_add_bits(format, place, left & (format->side - 1), top & (format->side - 1), bits);
+    return place;
+}
+
 static bool put_tree(struct tiles *tiles, struct store *store, struct tree tree, struct lifegen_error *error)
 {
-    return tree_walk(store, tree, RECT_EVERYWHERE, (struct block_visitor){put_block, tiles}, error);
+    bool are_small = store->format.level < tiles->format.level;
+    return tree_walk(store, tree, RECT_EVERYWHERE,
+                     (struct block_visitor){are_small ? put_small_block : put_block, tiles}, error);
 }
 
 /* Leaves the tiles empty again. */

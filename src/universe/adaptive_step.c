@@ -68,7 +68,7 @@ static bool move_to_tiles(struct adaptive *self, struct lifegen_error *error)
 
 static bool can_hold_tiles(const struct adaptive *self, double count)
 {
-    return tiles_peak_bytes(&self->store->format, count) <= (double)self->universe.host->max_memory_bytes;
+    return tiles_peak_bytes(&self->store->tile_format, count) <= (double)self->universe.host->max_memory_bytes;
 }
 
 bool adaptive_tiles_have_room(const struct adaptive *self)
@@ -174,7 +174,7 @@ static bool review(struct adaptive *self, struct request request, struct lifegen
     double leaves;
     if (!tree_count_leaves(self->store, hashlife->tree, &leaves, error))
         return false;
-    double busy_rate = leaves * tile_step_work(&self->store->format), old_rate = self->tile_rate;
+    double busy_rate = leaves * tile_step_work(&self->store->tile_format), old_rate = self->tile_rate;
     double probe_work =
         2 * CONVERSION_WORK * leaves + 4 * busy_rate + PROBE_GENERATIONS * old_rate + LEAST_STAKE / 16.0;
     bool can_leave = can_hold_leaves(self, leaves) && hashlife->tree.level < 64;

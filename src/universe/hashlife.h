@@ -50,7 +50,7 @@ struct held_nodes {
 };
 
 struct store {
-    struct block_format format;
+    struct block_format tile_format, format; /* the second is of leaves */
     const struct host *host;
     int references;
     struct hashlife *universes; /* a list; their trees survive a collection */
@@ -202,7 +202,7 @@ bool tree_population(struct store *store, struct tree tree, cell_count *populati
 bool square_population(struct store *store, node_id id, node_id above, int level, int drop, cell_count *population,
                        struct lifegen_error *error);
 
-/* Those that are not empty, counting repeats. */
+/* The squares the size of a tile that are not empty, counting repeats. */
 bool tree_count_leaves(struct store *store, struct tree tree, double *leaves, struct lifegen_error *error);
 
 /* For a tree of level 64 at most. */

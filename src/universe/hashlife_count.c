@@ -3,7 +3,7 @@
 #include "pattern/quad_edges.h"
 #include "universe/hashlife.h"
 
-enum question { LEFT_EDGE, TOP_EDGE, RIGHT_EDGE, BOTTOM_EDGE, POPULATION, LAST_ROW, LEAVES, BIRTHS };
+enum question { LEFT_EDGE, TOP_EDGE, RIGHT_EDGE, BOTTOM_EDGE, POPULATION, LAST_ROW, TILES, BIRTHS };
 
 enum { SMALL_LEVEL = 15 }; /* up to which a population always fits in its node */
 
@@ -68,17 +68,19 @@ static uint32_t last_row_of_leaf(const struct store *store, node_id id)
     return __builtin_popcount(block_occupied_rows(&store->format, leaf_of(store, id), room)[store->format.side - 1]);
 }
 
-/* The cells in the last row, or the leaves that are not empty. */
+/* The cells in the last row, or the tiles that are not empty. */
 static cell_count sum_of(struct inquiry *inquiry, enum question question, node_id id, int level)
 {
     const struct store *store = inquiry->store;
-    if (id == EMPTY_NODE || id & LEAF_FLAG)
-        return !id ? 0 : question == LEAVES ? 1 : last_row_of_leaf(store, id);
+    if (id == EMPTY_NODE || (question == TILES && level <= store->tile_format.level))
+        return id != EMPTY_NODE;
+    if (id & LEAF_FLAG)
+        return last_row_of_leaf(store, id);
     struct memo_key key = {{id, question}};
     cell_count sum = 0;
     if (is_worth_remembering(store, level) && recall(inquiry, key, &sum))
         return sum;
-    for (int i = question == LEAVES ? 0 : 2; i < 4; i++)
+    for (int i = question == TILES ? 0 : 2; i < 4; i++)
         sum += sum_of(inquiry, question, node_of(store, id)->children.at[i], level - 1);
     return is_worth_remembering(store, level) ? remember(inquiry, key, sum) : sum;
 }
@@ -152,7 +154,7 @@ bool tree_population(struct store *store, struct tree tree, cell_count *populati
 bool tree_count_leaves(struct store *store, struct tree tree, double *leaves, struct lifegen_error *error)
 {
     struct inquiry inquiry = {.store = store, .error = error};
-    *leaves = sum_of(&inquiry, LEAVES, tree.root, tree.level);
+    *leaves = sum_of(&inquiry, TILES, tree.root, tree.level);
     return !inquiry.has_failed;
 }
 

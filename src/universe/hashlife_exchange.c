@@ -43,6 +43,31 @@ static node_id gather(struct store *store, struct placed_leaf *leaves, size_t co
     return store_add_node(store, children, error);
 }
 
+/* From a byte a cell, in rows MAX_BLOCK_SIDE apart. */
+static node_id add_states(struct store *store, const uint8_t *states, int level, struct lifegen_error *error)
+{
+    if (level == store->format.level) {
+        struct block block;
+        block_pack(&store->format, memset(&block, 0, store->format.bytes), states, MAX_BLOCK_SIDE);
+        return store_add_leaf(store, &block, error);
+    }
+    struct quad children;
+    for (int i = 0; i < 4; i++)
+        children.at[i] =
+            add_states(store, states + ((i / 2 * MAX_BLOCK_SIDE + i % 2) << (level - 1)), level - 1, error);
+    return store_add_node(store, children, error);
+}
+
+static node_id add_tile(struct store *store, const void *block, struct lifegen_error *error)
+{
+    const struct block_format *format = &store->tile_format;
+    if (format->level == store->format.level || block_is_empty(format, block))
+        return store_add_leaf(store, block, error);
+    uint8_t states[MAX_BLOCK_SIDE * MAX_BLOCK_SIDE];
+    block_unpack(format, block, states, MAX_BLOCK_SIDE);
+    return add_states(store, states, format->level, error);
+}
+
 struct tree tree_from_tiles(struct store *store, const struct tiles *tiles, bool counted, struct lifegen_error *error)
 {
     uint64_t magnitudes = 0;
@@ -55,15 +80,14 @@ struct tree tree_from_tiles(struct store *store, const struct tiles *tiles, bool
     size_t count = 0;
     node_id id = leaves ? EMPTY_NODE : NO_NODE;
     for (uint32_t i = 1; id != NO_NODE && i < tiles->count; i++) {
-        id = store_add_leaf(store, counted ? tile_counted_block(tiles, i) : tile_block(tiles, i, tiles_parity(tiles)),
-                            error);
+        id = add_tile(store, counted ? tile_counted_block(tiles, i) : tile_block(tiles, i, tiles_parity(tiles)), error);
         if (id != EMPTY_NODE)
             leaves[count++] = (struct placed_leaf){{half + tiles->tiles[i].x, half + tiles->tiles[i].y}, id};
     }
     if (id != NO_NODE)
         id = gather(store, leaves, count, height, error);
     free(leaves);
-    return tree_shrunk(store, (struct tree){.root = id, .level = store->format.level + height}, error);
+    return tree_shrunk(store, (struct tree){.root = id, .level = store->tile_format.level + height}, error);
 }
 
 /* ---- From a quadtree ---- */

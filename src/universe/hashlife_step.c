@@ -293,7 +293,7 @@ bool hashlife_advance(struct hashlife *self, int64_t generations, uint64_t budge
     };
     store->steps_since_collection++;
     /* Results are for a start at an even generation, where the rule alternates. */
-    if (generations && universe->generation & 1 && store->format.planes && universe->rule->phase_count > 1) {
+    if (generations && universe->generation & 1 && store->tile_format.planes && universe->rule->phase_count > 1) {
         stepping.parity = 1;
         if (!advance_tree(&stepping, self, 1))
             return false;

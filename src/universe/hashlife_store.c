@@ -12,10 +12,11 @@ struct store *store_create(const struct rule *rule, const struct host *host, str
     struct store *store = allocate(1, sizeof *store, error);
     if (!store)
         return NULL;
-    if (!block_format_prepare(&store->format, rule, host->cpu, error)) {
+    if (!block_format_prepare(&store->tile_format, rule, host->cpu, error)) {
         free(store);
         return NULL;
     }
+    store->format = block_format_for_leaves(&store->tile_format);
     store->host = host;
     store->references = 1;
     store->nodes = (struct pool){.item_bytes = sizeof(struct node), .key_bytes = sizeof(struct quad)};
@@ -28,7 +29,7 @@ void store_release(struct store *store)
 {
     if (--store->references)
         return;
-    block_format_free(&store->format);
+    block_format_free(&store->tile_format);
     pool_free(&store->nodes);
     pool_free(&store->leaves);
     memo_free(&store->answers);
