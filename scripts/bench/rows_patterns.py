@@ -12,6 +12,13 @@ SOURCES = [
 COLLECTION = [
     ("Self-Rep/Codd/decoder-4bit-demo.rle.gz", "RuleLoader"),
     ("HashLife/demonoid-c512-hashlife-friendly.mc.gz", "HashLife"),
+    ("Self-Rep/Codd/Goucher-replicator.mc.gz", "RuleLoader"),
+]
+CONVERSIONS = [
+    ("10 MB RLE", "dense.rle", "copy.rle", "QuickLife"),
+    ("10 MB RLE", "dense.rle", "copy.rle.gz", "QuickLife"),
+    ("10 MB RLE", "dense.rle", "copy.mc", "HashLife"),
+    ("10 MB macrocell", "dense.mc", "copy.mc", "HashLife"),
 ]
 
 
@@ -26,7 +33,7 @@ def rows(bench: Bench) -> Iterator[Row]:
         yield loading(bench, name, file, algorithm)
     for path, algorithm in COLLECTION:
         yield loading(bench, path.split("/")[-1], f"{GOLLY}/Patterns/{path}", algorithm)
-    for output, algorithm in ("copy.rle", "QuickLife"), ("copy.rle.gz", "QuickLife"), ("copy.mc", "HashLife"):
-        yield Row(f"Convert 10 MB RLE to {output.removeprefix('copy')}",
-                  bench.lifegen(f"dense.rle --threads 1 --save {output}", output), f"bgolly {algorithm}",
-                  bench.run(f"bgolly -a {algorithm} -m 0 -o {output} dense.rle", output))
+    for name, file, output, algorithm in CONVERSIONS:
+        yield Row(f"Convert {name} to {output.removeprefix('copy')}",
+                  bench.lifegen(f"{file} --threads 1 --save {output}", output), f"bgolly {algorithm}",
+                  bench.run(f"bgolly -a {algorithm} -m 0 -o {output} {file}", output))
