@@ -117,11 +117,33 @@ TEST(long_runs_across_every_edge_match_a_board)
     }
 }
 
+/* The lone cell's tile is dropped during the flight, which renumbers the later ones. */
+TEST(the_bounds_fall_back_when_a_glider_eats_a_distant_block)
+{
+    enum { DISTANCE = 2000 };
+    struct host host = host_default();
+    struct rule *rule = rule_from("Life");
+    struct universe *universe = open_universe(ENGINE_TILES, rule, &host);
+    add_rle_at(universe, "2o$2o!", -50, -50);
+    add_rle_at(universe, "o!", 500, 10);
+    add_rle_at(universe, "2o$2o!", DISTANCE, DISTANCE);
+    add_rle_at(universe, "2o$2o!", -10, -10);
+    add_rle_at(universe, GLIDER_CELLS, 0, 0);
+    for (int looks = 0; looks < 100; looks++) {
+        step_by(universe, DISTANCE / 20);
+        census_of(universe);
+    }
+    assert_true(rect_equal(census_of(universe).bounds, (struct rect){-50, -50, -8, -8}));
+    universe_free(universe);
+    rule_free(rule);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(long_runs_in_open_space_match_a_board),
         cmocka_unit_test(long_runs_across_every_edge_match_a_board),
+        cmocka_unit_test(the_bounds_fall_back_when_a_glider_eats_a_distant_block),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
