@@ -135,8 +135,7 @@ static inline void put_live(struct sparse_coder *coder)
         put_with_ground(coder, dictionary->codes[chain->start + width], coder->mark->end, coder->mark + 1);
 }
 
-/* At a stop, the window covers its survivors and the code runs on to the next. Elsewhere a death cuts the window short.
- */
+/* At a stop, the window covers its survivors and the code runs on to the next. Elsewhere a death cuts the window. */
 static inline void put_ground(struct sparse_coder *coder)
 {
     begin_code(coder, GROUND);
