@@ -48,7 +48,10 @@ static int run_beside_tiles(const struct rule *rule, int side, int steps, int lo
 TEST(engines_agree_over_long_runs)
 {
     assert_true(run_beside_tiles(life, 250, 600, 11) >= 2);
-    const char *const rules[] = {"B2/S/3", "B0123478/S01234678", "B017/S1", "B3/S23History"};
+    struct rule *with_small_leaves = rule_from("B3/S2-i34q");
+    assert_true(run_beside_tiles(with_small_leaves, 250, 600, 11) >= 2);
+    rule_free(with_small_leaves);
+    const char *const rules[] = {"B2/S/3", "B0123478/S01234678", "B017/S1", "B3/S23History", "B01c2-a/S12-k"};
     for (size_t i = 0; i < COUNT_OF(rules); i++) {
         struct rule *rule = rule_from("%s", rules[i]);
         run_beside_tiles(rule, 100, 200, 3);
@@ -247,7 +250,7 @@ static void check_tree_round_trip(const struct rule *rule, int side, uint64_t *s
 
 TEST(trees_go_out_and_come_back_anywhere)
 {
-    const char *const rules[] = {"Life", "WireWorld", "345/2/256"};
+    const char *const rules[] = {"Life", "WireWorld", "345/2/256", "B2-a/S12"};
     uint64_t seed = 5;
     for (int i = 0; i < 60; i++) {
         struct rule *rule = rule_from("%s", rules[i % COUNT_OF(rules)]);
@@ -305,11 +308,11 @@ static void check_dropped_tree(const struct rule *rule, int side, uint64_t *seed
 
 TEST(a_tree_centred_as_in_a_macrocell_file_stays_as_it_is)
 {
-    const char *const rules[] = {"Life", "WireWorld", "345/2/4"};
+    const char *const rules[] = {"Life", "WireWorld", "345/2/4", "B2-a/S12"};
     uint64_t seed = 8;
-    for (int i = 0; i < 9; i++) {
+    for (int i = 0; i < 12; i++) {
         struct rule *rule = rule_from("%s", rules[i % COUNT_OF(rules)]);
-        check_dropped_tree(rule, 64 << i / 3, &seed);
+        check_dropped_tree(rule, 64 << i / 4, &seed);
         rule_free(rule);
     }
 }
