@@ -116,6 +116,36 @@ static bool has_thinned(struct adaptive *self)
     return self->population < 0.92 * before;
 }
 
+/* Whether a good part of an even sample of the tiles have a twin in it. */
+static bool has_like_tiles(const struct tiles *tiles)
+{
+    enum { SAMPLE = 64 };
+    const void *blocks[SAMPLE];
+    int twins = 0;
+    for (int i = 0; i < SAMPLE; i++) {
+        blocks[i] = tile_block(tiles, 1 + i * (tiles->count - 1) / SAMPLE, tiles_parity(tiles));
+        int earlier = 0;
+        while (memcmp(blocks[earlier], blocks[i], tiles->format.bytes) != 0)
+            earlier++;
+        twins += earlier < i;
+    }
+    return twins >= SAMPLE / 4;
+}
+
+/* Many patterns settle early, and new tiles are all awake, so the rate is not trusted at once. On a large and
+ * regular pattern, though, waking them all costs more than a trial of long steps does. */
+static void start_afresh(struct adaptive *self, struct request request, double stake)
+{
+    const struct tiles *tiles = (struct tiles *)self->current;
+    has_thinned(self);
+    if (!self->all_work && self->is_large && request.step >= LONG_STEP && has_like_tiles(tiles)) {
+        self->tile_rate = (double)tiles->count * tiles->tile_work;
+        return;
+    }
+    self->trusted_work = self->all_work + stake / (is_promising(self, request) ? 8 : 1);
+    self->awake_generations = 3;
+}
+
 static bool step_on_tiles(struct adaptive *self, struct request request, struct lifegen_error *error)
 {
     struct tiles *tiles = (struct tiles *)self->current;
@@ -126,12 +156,8 @@ static bool step_on_tiles(struct adaptive *self, struct request request, struct 
     self->is_large = tiles->count >= LARGE_TILES;
     double conversion = (double)CONVERSION_WORK * tiles->count;
     double stake = fmax(fmax(self->stake, LEAST_STAKE), 4 * conversion);
-    /* Many patterns settle early, and new tiles are all awake, so the rate is not trusted at once. */
-    if (tiles->is_edited) {
-        self->trusted_work = self->all_work + stake / (is_promising(self, request) ? 8 : 1);
-        self->awake_generations = 3;
-        has_thinned(self);
-    }
+    if (tiles->is_edited)
+        start_afresh(self, request, stake);
     bool is_calm = self->tile_rate < self->calm_rate || self->all_work >= self->calm_work;
     if (self->all_work >= self->trusted_work && self->awake_generations <= 0 && is_calm &&
         allowance(self, request) >= stake) {
