@@ -5,7 +5,7 @@
 
 enum {
     LEAST_STAKE = 400000,
-    CONVERSION_WORK = 150, /* a tile, one way */
+    CONVERSION_WORK = 150, /* a leaf */
     FIRST_STRIDE = 16,
     PROBE_GENERATIONS = 16,
     LONG_STEP = 32,
@@ -40,6 +40,13 @@ static double take_work(struct adaptive *self)
     *counter = 0;
     self->all_work += work;
     return work;
+}
+
+/* Of moving this many tiles one way. Where leaves are smaller than tiles, about half of them hold cells. */
+static double conversion_work(const struct adaptive *self, double tiles)
+{
+    int leaves_each = 1 << 2 * (self->store->tile_format.level - self->store->format.level);
+    return CONVERSION_WORK * tiles * (leaves_each + 1) / 2;
 }
 
 static bool replace_current(struct adaptive *self, struct universe *next)
@@ -154,7 +161,7 @@ static bool step_on_tiles(struct adaptive *self, struct request request, struct 
     if (self->store->nodes.capacity && !store_can_afford(self->store, tiles_peak_bytes(&tiles->format, tiles->count)))
         return renew_store(self, error);
     self->is_large = tiles->count >= LARGE_TILES;
-    double conversion = (double)CONVERSION_WORK * tiles->count;
+    double conversion = conversion_work(self, tiles->count);
     double stake = fmax(fmax(self->stake, LEAST_STAKE), 4 * conversion);
     if (tiles->is_edited)
         start_afresh(self, request, stake);
@@ -202,7 +209,7 @@ static bool review(struct adaptive *self, struct request request, struct lifegen
         return false;
     double busy_rate = leaves * tile_step_work(&self->store->tile_format), old_rate = self->tile_rate;
     double probe_work =
-        2 * CONVERSION_WORK * leaves + 4 * busy_rate + PROBE_GENERATIONS * old_rate + LEAST_STAKE / 16.0;
+        2 * conversion_work(self, leaves) + 4 * busy_rate + PROBE_GENERATIONS * old_rate + LEAST_STAKE / 16.0;
     bool can_leave = can_hold_leaves(self, leaves) && hashlife->tree.level < 64;
     self->is_large = leaves >= LARGE_TILES;
     bool is_spent = allowance(self, request) <= 0;
