@@ -100,6 +100,23 @@ static bool export_tree(struct universe *universe, struct quadtree *tree, struct
     return done;
 }
 
+static bool step(struct universe *universe, int64_t generations, struct lifegen_error *error)
+{
+    struct adaptive *self = (struct adaptive *)universe;
+    int64_t end = universe->generation + generations;
+    while (universe->generation < end) {
+        struct request request = {generations, end - universe->generation};
+        self->store->is_exhausted = false;
+        if (!(adaptive_is_on_tiles(self) ? adaptive_step_on_tiles : adaptive_step_on_hashlife)(self, request, error))
+            return false;
+        universe->generation = self->current->generation;
+        /* Each piece may be too short to poll for itself. */
+        if (universe->generation < end && !host_poll(universe->host, universe->generation, error))
+            return false;
+    }
+    return true;
+}
+
 static bool population(struct universe *universe, cell_count *count, struct lifegen_error *error)
 {
     return current_of(universe)->type->population(current_of(universe), count, error);
@@ -153,7 +170,7 @@ const struct engine_type adaptive_engine = {
     .expect = expect,
     .add_runs = add_runs,
     .add_window = add_window,
-    .step = adaptive_step,
+    .step = step,
     .population = population,
     .bounds = bounds,
     .census = take_census,

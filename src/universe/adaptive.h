@@ -9,6 +9,13 @@
 #include "universe/hashlife.h"
 #include "universe/tiles.h"
 
+enum {
+    LEAST_STAKE = 400000, /* a trial's first use of memory alone costs about this much work */
+    FIRST_STRIDE = 16,
+    LONG_STEP = 32,
+    LARGE_TILES = 8192,
+};
+
 /* All work is in the engines' unit, of about a nanosecond. */
 struct adaptive {
     struct universe universe;
@@ -42,15 +49,43 @@ static inline bool adaptive_is_on_tiles(const struct adaptive *self)
     return self->current->type == &tiles_engine;
 }
 
-/* ---- adaptive_step.c ---- */
+/* What the caller asked for, and how much of that is still to do. */
+struct request {
+    int64_t step, left;
+};
+
+/* ---- adaptive_trial.c and adaptive_stay.c: each does a part of the request, or changes engine ---- */
+
+bool adaptive_step_on_tiles(struct adaptive *self, struct request request, struct lifegen_error *error);
+bool adaptive_step_on_hashlife(struct adaptive *self, struct request request, struct lifegen_error *error);
+
+/* ---- adaptive_ledger.c ---- */
+
+/* HashLife seldom loses by much in long steps. In short ones it seldom wins, unless the pattern is large: those tend to
+ * be built of many like parts. */
+bool adaptive_is_promising(const struct adaptive *self, struct request request);
+
+/* What HashLife may still lose. */
+double adaptive_allowance(const struct adaptive *self, struct request request);
+
+/* Since the last call. It includes censuses, whose cost differs between the engines too. */
+double adaptive_take_work(struct adaptive *self);
+
+/* Of moving this many tiles one way. Where leaves are smaller than tiles, about half of them hold cells. */
+double adaptive_conversion_work(const struct adaptive *self, double tiles);
+
+bool adaptive_move_to_tiles(struct adaptive *self, struct lifegen_error *error);
+
+bool adaptive_can_hold_tiles(const struct adaptive *self, double count);
+
+/* When memory is too short for both, tiles go on alone for a good while. */
+bool adaptive_renew_store(struct adaptive *self, struct lifegen_error *error);
 
 /* Starts a stay, if it is not on HashLife already. */
 bool adaptive_move_to_hashlife(struct adaptive *self, struct lifegen_error *error);
 
 /* Whether tiles can take many more cells within the memory allowed. */
 bool adaptive_tiles_have_room(const struct adaptive *self);
-
-bool adaptive_step(struct universe *universe, int64_t generations, struct lifegen_error *error);
 
 /* ---- adaptive_convert.c ---- */
 

@@ -124,6 +124,51 @@ TEST(resting_tiles_cost_nothing)
     universe_free(universe);
 }
 
+TEST(a_ship_that_holds_an_edge_does_not_search_the_tiles_at_rest)
+{
+    enum { BLOCKS = 3000, GENERATIONS = 1000 };
+    struct universe *universe = open_universe(ENGINE_TILES, life, &host);
+    for (int i = 0; i < BLOCKS; i++)
+        add_rle_at(universe, "2o$2o!", 32 * i, 0);
+    add_rle_at(universe, "bo2bo$o$o3bo$4o!", 5000, 20);
+    uint64_t work = 0;
+    for (int i = -40; i < GENERATIONS; i++) {
+        work = i ? work : ((struct tiles *)universe)->work;
+        step_by(universe, 1);
+        assert_in_range(census_of(universe).bounds.bottom, 24, 25);
+    }
+    assert_true(((struct tiles *)universe)->work - work < GENERATIONS * BLOCKS / 10);
+    universe_free(universe);
+}
+
+TEST(a_burning_soup_costs_little_more_than_on_tiles)
+{
+    struct rule *rule = rule_from("B3/S2-i34q");
+    struct universe *tiles = soup_universe(ENGINE_TILES, rule, 400, 5),
+                    *either = soup_universe(ENGINE_AUTO, rule, 400, 5);
+    step_by(tiles, 4000);
+    step_by(either, 4000);
+    assert_same_census(census_of(either), census_of(tiles));
+    assert_true(((struct adaptive *)either)->all_work < 1.3 * ((struct tiles *)tiles)->work);
+    universe_free(tiles);
+    universe_free(either);
+    rule_free(rule);
+}
+
+TEST(a_large_regular_pattern_goes_straight_to_hashlife)
+{
+    enum { ACROSS = 100, PENTADECATHLON_CELLS = 12 };
+    struct universe *universe = open_universe(ENGINE_AUTO, life, &host);
+    for (int i = 0; i < ACROSS * ACROSS; i++)
+        add_rle_at(universe, "2bo4bo$2ob4ob2o$2bo4bo!", 32 * (i % ACROSS), 32 * (i / ACROSS));
+    const struct adaptive *adaptive = (struct adaptive *)universe;
+    step_by(universe, 15 * 70);
+    assert_false(adaptive_is_on_tiles(adaptive));
+    assert_true(adaptive->trusted_work == 0);
+    assert_int_equal(census_of(universe).population, ACROSS * ACROSS * PENTADECATHLON_CELLS);
+    universe_free(universe);
+}
+
 TEST(a_clone_keeps_what_was_learnt)
 {
     struct universe *universe = soup_universe(ENGINE_HASHLIFE, life, 100, 4), *clone = clone_of(universe);
@@ -381,6 +426,9 @@ int main(void)
         FRESH_TEST(outgrowing_memory_is_an_error),
         FRESH_TEST(the_adaptive_engine_shares_what_tiles_cannot_hold),
         FRESH_TEST(resting_tiles_cost_nothing),
+        FRESH_TEST(a_ship_that_holds_an_edge_does_not_search_the_tiles_at_rest),
+        FRESH_TEST(a_burning_soup_costs_little_more_than_on_tiles),
+        FRESH_TEST(a_large_regular_pattern_goes_straight_to_hashlife),
         FRESH_TEST(a_clone_keeps_what_was_learnt),
         FRESH_TEST(a_gun_runs_past_two_to_the_62),
         FRESH_TEST(leaving_space_is_an_error),
