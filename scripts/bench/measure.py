@@ -44,11 +44,15 @@ class Bench:
     folder: Path
 
     def run(self, command: str, output: str = "", budget_seconds: float = 1.5) -> Measure:
-        """The best of as many runs as start within the budget, up to nine. `output` globs the files to weigh."""
+        """The best of as many runs as start within the budget, up to nine. `output` globs the files to weigh.
+
+        Given any budget, a quick command gets three, since a first run may wait for a virtual machine's memory.
+        """
         words = shlex.split(command)
         deadline = time.perf_counter() + budget_seconds
         runs = [self.run_once(words, output)]
-        while len(runs) < 9 and time.perf_counter() < deadline:
+        least = 3 if budget_seconds and runs[0].seconds < 0.7 else 1
+        while len(runs) < least or (len(runs) < 9 and time.perf_counter() < deadline):
             runs.append(self.run_once(words, output))
         return min(runs, key=lambda measure: measure.seconds)
 
