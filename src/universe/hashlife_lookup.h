@@ -80,9 +80,11 @@ ALWAYS_INLINE void lookups_ask_for_four(struct lookups *lookups, const node_id n
 #pragma GCC unroll 4
     for (int corner = 0; corner < 4; corner++) {
         struct quad quad = quad_among_nine(nine, corner);
+        if (as_centres) {
 #pragma GCC unroll 4
-        for (int i = 0; as_centres && i < 4; i++)
-            quad.at[i] = nodes[quad.at[i]].children.at[3 - i];
+            for (int i = 0; i < 4; i++)
+                quad.at[i] = nodes[quad.at[i]].children.at[3 - i];
+        }
         lookups_ask(lookups, (quad_vector){quad.at[0], quad.at[1], quad.at[2], quad.at[3]});
     }
 }
