@@ -47,11 +47,6 @@ struct extent {
     uint32_t columns, rows;
 };
 
-struct block_measure {
-    struct extent extent;
-    uint32_t population;
-};
-
 /* Cells not in state 0: in each of two blocks, and in both. */
 struct tally {
     uint16_t populations[2], shared;
@@ -85,7 +80,6 @@ struct leaf_kernel {
 };
 
 struct block_kernel {
-    struct block_measure (*measure)(const struct block_format *format, const void *block);
     struct extent (*extent)(const struct block_format *format, const void *block);
     struct extent (*differences)(const struct block_format *format, const void *a, const void *b);
     void (*tally)(const struct block_format *format, uint8_t *const blocks[2], struct block_batch batch,

@@ -39,11 +39,6 @@ static struct extent extent(const struct block_format *format, const void *block
     return FOR_LAYOUT(format, extent_between, block, nothing);
 }
 
-static struct block_measure measure(const struct block_format *format, const void *block)
-{
-    return (struct block_measure){extent(format, block), FOR_LAYOUT(format, tally_of, block, nothing).populations[0]};
-}
-
 static uint32_t count_births(const struct block_format *format, const void *before, const void *after)
 {
     struct tally tally = FOR_LAYOUT(format, tally_of, before, after);
@@ -63,13 +58,6 @@ static void tally(const struct block_format *format, uint8_t *const blocks[2], s
                   struct tally *tallies)
 {
     FOR_LAYOUT(format, tally_each, blocks[0], blocks[1], batch, tallies);
-}
-
-ALWAYS_INLINE uint64_t load_pair(const uint32_t *rows, int pair)
-{
-    uint64_t word;
-    memcpy(&word, &rows[2 * pair], sizeof word);
-    return word;
 }
 
 /* Squares of up to 16 cells, whose bits are gathered and counted in a lane each. */
@@ -110,13 +98,13 @@ static void count_squares(const struct block_format *format, const void *block, 
         for (int x = 0; x < across; x++) {
             int count = shift ? 0 : rows[y] >> x & 1;
             for (int pair = 0; pair < side / 2; pair++)
-                count += __builtin_popcountll(load_pair(&rows[y * side], pair) & columns << x * side);
+                count +=
+                    __builtin_popcountll(load_eight((const uint8_t *)&rows[y * side + 2 * pair]) & columns << x * side);
             counts[y * stride + x] = count;
         }
 }
 
 const struct block_kernel VARIANT_NAME(block_kernel) = {
-    .measure = measure,
     .extent = extent,
     .differences = differences,
     .tally = tally,

@@ -92,7 +92,7 @@ static uint64_t margin_of(struct inquiry *inquiry, enum question edge, node_id i
     const struct store *store = inquiry->store;
     uint64_t first_visit = inquiry->visits++;
     if (id & LEAF_FLAG) {
-        struct extent extent = store->format.kernel->measure(&store->format, leaf_of(store, id)).extent;
+        struct extent extent = store->format.kernel->extent(&store->format, leaf_of(store, id));
         uint32_t lines = edge % 2 ? extent.rows : extent.columns;
         uint64_t margin = edge / 2 ? __builtin_clz(lines) - (32 - store->format.side) : __builtin_ctz(lines);
         return margin < limit ? margin : limit;
