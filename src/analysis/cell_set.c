@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "base/inline.h"
 #include "base/memory.h"
 
 bool cell_set_add(struct cell_set *set, struct cell cell, struct lifegen_error *error)
@@ -66,8 +67,7 @@ static inline uint64_t field_of(const struct cell *cell, enum field field)
 }
 
 /* Stably, and leaves the other array in `spare`. */
-static inline __attribute__((always_inline)) void sort_by_field(struct cell_set *set, struct cell **spare,
-                                                                enum field field)
+ALWAYS_INLINE void sort_by_field(struct cell_set *set, struct cell **spare, enum field field)
 {
     int64_t least = INT64_MAX, most = INT64_MIN;
     for (size_t i = 0; i < set->count; i++) {

@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/number.h"
+
 #define CHAOTIC_ENTROPY 0.6
 #define PERIODIC_RECURRENCE 0.95
 #define COMPLEX_RECURRENCE 0.35
@@ -70,7 +72,7 @@ static double differing_share(const struct sample *sample, int rows, int delay, 
         for (uint64_t a, b; x + (int)sizeof a <= width; x += sizeof a) {
             memcpy(&a, earlier + x, sizeof a);
             memcpy(&b, later + x, sizeof b);
-            count += (int)((a ^ b) * UINT64_C(0x0101010101010101) >> 56); /* the sum of the bytes */
+            count += (int)((a ^ b) * EACH_BYTE >> 56); /* the sum of the bytes */
         }
         for (; x < width; x++)
             count += earlier[x] ^ later[x];

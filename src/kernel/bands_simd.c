@@ -1,3 +1,4 @@
+#include "base/number.h"
 #include "kernel/bands.h"
 
 #include "kernel/gates.h"
@@ -97,16 +98,16 @@ static void age(int states, const struct planes *shape, struct band_block block)
 
 ALWAYS_INLINE void join(const struct planes *planes, bool wraps)
 {
-    const uint64_t low_bits = 0x0101010101010101, wrapped = wraps ? low_bits : 0;
+    const uint64_t wrapped = wraps ? EACH_BYTE : 0;
     const int last_band = planes->last_band, last_row = planes->last_row;
     const uint8_t *first = planes->cells, *last = planes_row(planes, planes->rows - 1);
     uint8_t *above = planes_row(planes, -1), *below = planes_row(planes, planes->rows);
     uint8_t *bottom = planes_row(planes, last_row), *beyond = planes_row(planes, last_row + 1);
     for (int x = 0, width = planes->width; x < width; x += LANES) {
         vector top = vector_load(first + x);
-        vector over = (vector_load(last + x) << 1 & ~low_bits) | (vector_load(bottom + x) >> last_band & wrapped);
-        vector_store(below + x, (top & ~low_bits) >> 1);
-        vector_store(beyond + x, (vector_load(beyond + x) & ~(low_bits << last_band)) | (top & wrapped) << last_band);
+        vector over = (vector_load(last + x) << 1 & ~EACH_BYTE) | (vector_load(bottom + x) >> last_band & wrapped);
+        vector_store(below + x, (top & ~EACH_BYTE) >> 1);
+        vector_store(beyond + x, (vector_load(beyond + x) & ~(EACH_BYTE << last_band)) | (top & wrapped) << last_band);
         /* Last, so that a narrow board can go on with it from its register. */
         vector_store(above + x, over);
     }

@@ -1,6 +1,7 @@
 /* Counting bits, for which C's vectors have no operator. */
 #pragma once
 
+#include "base/number.h"
 #include "kernel/shuffle.h"
 
 /* The sum of each word's bytes, which must be under 256. */
@@ -22,9 +23,9 @@ ALWAYS_INLINE vector vector_add_bytes(vector bytes)
 /* The number of bits set in each word. */
 ALWAYS_INLINE vector vector_count_bits(vector bits)
 {
-    const uint64_t each_byte = 0x0101010101010101, nibbles = 0x0F * each_byte;
+    const uint64_t nibbles = 0x0F * EACH_BYTE;
 #if defined(__AVX2__)
-    const uint64_t low = 0x0302020102010100, high = low + each_byte;
+    const uint64_t low = 0x0302020102010100, high = low + EACH_BYTE;
 #if KERNEL_VECTOR_BYTES == 64
     const vector table = {low, high, low, high, low, high, low, high};
 #else
@@ -35,8 +36,8 @@ ALWAYS_INLINE vector vector_count_bits(vector bits)
     (void)nibbles;
     return vector_add_bytes((vector)vcntq_u8((uint8x16_t)bits));
 #else
-    bits -= bits >> 1 & 0x55 * each_byte;
-    bits = (bits & 0x33 * each_byte) + (bits >> 2 & 0x33 * each_byte);
+    bits -= bits >> 1 & 0x55 * EACH_BYTE;
+    bits = (bits & 0x33 * EACH_BYTE) + (bits >> 2 & 0x33 * EACH_BYTE);
     return vector_add_bytes((bits + (bits >> 4)) & nibbles);
 #endif
 }
@@ -50,7 +51,7 @@ ALWAYS_INLINE uint64_t nonzero_lanes(vector bytes)
     return (uint32_t)~_mm256_movemask_epi8((__m256i)((vector8)bytes == 0));
 #else
     vector bits = (vector)((vector8)bytes != 0) & 0x8040201008040201;
-    return bits[0] * 0x0101010101010101 >> 56 | bits[1] * 0x0101010101010101 >> 56 << 8;
+    return bits[0] * EACH_BYTE >> 56 | bits[1] * EACH_BYTE >> 56 << 8;
 #endif
 }
 

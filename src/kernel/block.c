@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/inline.h"
 #include "base/memory.h"
 #include "kernel/tile.h"
 
@@ -102,15 +103,12 @@ int block_state(const struct block_format *format, const void *block, int x, int
                           : bytes[y * format->side + x];
 }
 
-static inline __attribute__((always_inline)) void unpack_planes(int planes, const uint8_t *block, uint8_t *states,
-                                                                size_t stride)
+ALWAYS_INLINE void unpack_planes(int planes, const uint8_t *block, uint8_t *states, size_t stride)
 {
     for (int y = 0; y < MAX_BLOCK_SIDE; y++)
 #pragma GCC unroll 4
-        for (int i = 0; i < 4; i++) {
-            uint64_t eight = unpack_eight(planes, block + 4 * y + i);
-            memcpy(states + y * stride + 8 * i, &eight, 8);
-        }
+        for (int i = 0; i < 4; i++)
+            store_eight(states + y * stride + 8 * i, unpack_eight(planes, block + 4 * y + i));
 }
 
 void block_unpack(const struct block_format *format, const void *block, uint8_t *states, size_t stride)
@@ -129,7 +127,7 @@ static void pack_eight(int planes, uint8_t *at, uint64_t states)
     uint64_t given = nonzero_bytes(states), ages = states - given;
     if (!planes) {
         states |= load_eight(at) & ~(given * 0xFF);
-        memcpy(at, &states, 8);
+        store_eight(at, states);
         return;
     }
     uint32_t kept = ~gather_bits(given);
@@ -154,7 +152,7 @@ void block_add_bits(const struct block_format *format, void *block, int x, int y
             ((uint32_t *)block)[row] |= cells;
         } else {
             uint64_t states = load_eight((uint8_t *)block + 8 * row) | spread_bits[cells & 0xFF];
-            memcpy((uint8_t *)block + 8 * row, &states, 8);
+            store_eight((uint8_t *)block + 8 * row, states);
         }
     }
 }
@@ -175,7 +173,7 @@ void block_cut(const struct block_format *format, const void *const quarters[4],
         uint64_t kept = format->planes ? (UINT32_MAX >> x) * UINT64_C(0x100000001) : UINT64_MAX >> shift;
         for (size_t i = 0; x && i < plane_bytes; i += 8) {
             uint64_t word = (load_eight(west + i) >> shift & kept) | (load_eight(east + i) << (width - shift) & ~kept);
-            memcpy(west + i, &word, sizeof word);
+            store_eight(west + i, word);
         }
     }
 }

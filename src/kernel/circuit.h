@@ -1,6 +1,7 @@
 /* A range-1 rule on bit planes (totalistic, map or even elementary), prepared for the gates in gates.h. */
 #pragma once
 
+#include "base/inline.h"
 #include "rule/rule.h"
 
 #define COUNTS(...) COUNTS_OF(__VA_ARGS__, 9, 9, 9, 9, 9, 9)
@@ -62,7 +63,7 @@ static inline int age_plane_count(int states)
 }
 
 /* A set of counts as an exclusive-or of products of the count's bits: bit n is the product of the bits set in n. */
-static inline __attribute__((always_inline)) unsigned count_polynomial(unsigned counts)
+ALWAYS_INLINE unsigned count_polynomial(unsigned counts)
 {
     counts ^= (counts & 0x55) << 1;
     counts ^= (counts & 0x33) << 2;
@@ -71,19 +72,19 @@ static inline __attribute__((always_inline)) unsigned count_polynomial(unsigned 
 }
 
 /* Nine terms for a dead cell, then nine that a live one adds to them. */
-static inline __attribute__((always_inline)) uint32_t circuit_terms(unsigned birth, unsigned survival)
+ALWAYS_INLINE uint32_t circuit_terms(unsigned birth, unsigned survival)
 {
     return count_polynomial(birth) | count_polynomial(birth ^ survival) << CIRCUIT_TERMS;
 }
 
 /* A term as a polynomial in the cell itself: 0 is never, 1 always, 2 if it is live, and 3 if it is dead. */
-static inline __attribute__((always_inline)) int term_leaf(uint32_t terms, int index)
+ALWAYS_INLINE int term_leaf(uint32_t terms, int index)
 {
     return (terms >> index & 1) | (terms >> (CIRCUIT_TERMS + index) & 1) << 1;
 }
 
 /* What circuit_terms gives for a kind with a rule compiled in, and otherwise 0. */
-static inline __attribute__((always_inline)) uint32_t circuit_fixed_terms(enum circuit_kind kind)
+ALWAYS_INLINE uint32_t circuit_fixed_terms(enum circuit_kind kind)
 {
 #define CIRCUIT_COUNTS(name, birth, survival) {birth, survival},
     static const uint16_t counts[][2] = {CIRCUIT_KINDS(CIRCUIT_COUNTS)};

@@ -1,5 +1,4 @@
 /* Reads Golly's macrocell files, as the trees that they are. */
-#include <endian.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -31,9 +30,7 @@ static bool read_leaf(struct span line, struct quadnode *node, struct lifegen_er
     memcpy(padded, line.start, length);
     uint64_t bits = 0, strays = 0;
     for (int y = 0; y < SIDE; y++) {
-        uint64_t row;
-        memcpy(&row, padded + next, sizeof row);
-        row = le64toh(row);
+        uint64_t row = load_eight((const uint8_t *)padded + next);
         /* Bit 3 is clear in $ alone, and bit 2 in * alone. */
         uint64_t ends = ~row >> 3 & EACH_BYTE, cells = (ends & -ends) - 1;
         next += ends ? (size_t)__builtin_ctzll(ends) / 8 : SIDE;

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "base/number.h"
 #include "kernel/translate.h"
 
 enum { LANES = 16 };
@@ -47,7 +48,7 @@ static void widen(const uint8_t *indexes, int count, int cell_px, uint8_t *pixel
     } else if (cell_px < 8) {
 #pragma GCC unroll 4
         for (int x = 0; x < count; x++, pixels += cell_px)
-            memcpy(pixels, &(uint64_t){indexes[x] * UINT64_C(0x0101010101010101)}, sizeof(uint64_t));
+            memcpy(pixels, &(uint64_t){indexes[x] * EACH_BYTE}, sizeof(uint64_t));
     } else if (cell_px <= LANES) {
         for (int x = 0; x < count; x++, pixels += cell_px)
             *(byte_vector *)pixels = (byte_vector){0} + indexes[x];

@@ -1,10 +1,8 @@
 /* Packs LZW codes into a buffer, which shows any failure to grow. */
 #pragma once
 
-#include <endian.h>
-#include <string.h>
-
 #include "base/buffer.h"
+#include "base/number.h"
 
 enum { MAX_CODE_BITS = 12, BATCH_CODES = 256 };
 
@@ -19,7 +17,7 @@ static inline void put_bits(struct bit_writer *writer, int code, int bits)
 {
     writer->held |= (uint64_t)code << writer->held_bits;
     writer->held_bits += (unsigned)bits;
-    memcpy(writer->cursor, &(uint64_t){htole64(writer->held)}, sizeof(uint64_t));
+    store_eight(writer->cursor, writer->held);
     writer->cursor += writer->held_bits / 8;
     writer->held >>= writer->held_bits & ~7U;
     writer->held_bits %= 8;

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "base/number.h"
 #include "universe/board_halo.h"
 
 enum { MEGABYTE = 1000 * 1000, WIDE_BOARD = 4096 };
@@ -107,7 +108,7 @@ void board_free(struct universe *universe)
 /* A word at a time, so that a short run seldom costs a mispredicted branch. */
 static void set_bits(uint8_t *row, size_t left, size_t right, int band, bool value)
 {
-    uint64_t bits = UINT64_C(0x0101010101010101) << band, mask = bits << left % 8 * 8;
+    uint64_t bits = EACH_BYTE << band, mask = bits << left % 8 * 8;
     for (size_t x = left - left % 8; x < right; x += 8, mask = bits) {
         uint64_t word;
         memcpy(&word, row + x, sizeof word);

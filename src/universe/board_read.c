@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "base/number.h"
 #include "universe/board.h"
 
 enum { BATCH_RUNS = 256 };
@@ -169,7 +170,7 @@ static int end_of_run(const uint8_t *states, int x, uint8_t state)
     for (;; x += 8) {
         uint64_t eight;
         memcpy(&eight, states + x, sizeof eight);
-        eight ^= state * UINT64_C(0x0101010101010101);
+        eight ^= state * EACH_BYTE;
         if (eight)
             return x + __builtin_ctzll(eight) / 8;
     }

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/inline.h"
 #include "base/memory.h"
 
 /* The tiles that meet a window that is not empty. */
@@ -17,8 +18,8 @@ static struct rect tiles_under(const struct tiles *self, struct rect window)
 typedef bool tile_visitor(struct tiles *self, uint32_t index, void *context, struct lifegen_error *error);
 
 /* Those that meet the window and are not empty. */
-static inline __attribute__((always_inline)) bool
-visit_tiles(struct tiles *self, struct rect window, tile_visitor *visit, void *context, struct lifegen_error *error)
+ALWAYS_INLINE bool visit_tiles(struct tiles *self, struct rect window, tile_visitor *visit, void *context,
+                               struct lifegen_error *error)
 {
     enum { FINDING_WORK = 16, PASSING_WORK = 4 };
     if (rect_is_empty(window))

@@ -4,6 +4,7 @@
  * no tile goes to sleep, and each watches only for changes that touch a sleeping neighbour. */
 #include <string.h>
 
+#include "base/inline.h"
 #include "universe/tiles.h"
 
 enum { REVIEW_GENERATIONS = 16, POLL_TILES = 1 << 12, CACHED_TILES = 1 << 15 };
@@ -33,9 +34,8 @@ static inline unsigned touched_tiles(uint32_t changes, int last_line)
     return (changes & 1) | 2 | (changes >> last_line & 1) << 2;
 }
 
-static inline __attribute__((always_inline)) bool wake_neighbours(struct tiles *self, struct tile_report report,
-                                                                  int last_column, int last_row,
-                                                                  struct lifegen_error *error)
+ALWAYS_INLINE bool wake_neighbours(struct tiles *self, struct tile_report report, int last_column, int last_row,
+                                   struct lifegen_error *error)
 {
     uint32_t changed = report.changes.rows;
     const uint32_t adjacent_rows[3] = {UINT32_C(1) << 31, changed << 1 | changed | changed >> 1, 1};
@@ -65,8 +65,7 @@ static bool wake_from_rim(struct tiles *self, struct tile_report report, struct 
                                     tile_wake_across_edges(self, report.index, report.changes, error));
 }
 
-static inline __attribute__((always_inline)) bool wake_around(struct tiles *self, struct tile_report report,
-                                                              struct lifegen_error *error)
+ALWAYS_INLINE bool wake_around(struct tiles *self, struct tile_report report, struct lifegen_error *error)
 {
     int last = self->format.side - 1;
     return self->links[report.index].is_on_rim ? wake_from_rim(self, report, error)
